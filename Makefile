@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --compile --editable
+
+.PHONY: figures collection test lint lab notebooks bench site
+
+figures: $(READY)  ## The paper's 14 figures. Pass options as ARGS="-p games 100000".
+	$(BIN)/memgame figures $(ARGS)
+
+collection: $(READY)  ## The figures and tables of every notebook.
+	$(BIN)/memgame figures --only all $(ARGS)
+
+test: $(READY)  ## Tests, doctests, and every notebook's outputs against the committed ones.
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadscope $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: $(READY)
+	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks/00_index.ipynb $(ARGS)
+
+notebooks: $(READY)  ## Execute the notebooks in place, after a change that alters their outputs.
+	$(BIN)/python tools/refresh_notebooks.py $(ARGS)
+
+site: $(READY)  ## The static site, in site/.
+	$(INSTALL) ".[pinned,site]"
+	$(BIN)/python tools/site/build.py
+
+bench: $(READY)
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+$(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) ".[pinned,lab,test,lint]"
+	touch $@

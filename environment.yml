@@ -1,0 +1,33 @@
+# conda env create -f environment.yml && conda activate memgame && memgame figures
+name: memgame
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - anywidget
+  - hypothesis
+  - ipykernel
+  - joblib
+  - jupyterlab=4
+  - matplotlib-base=3.11
+  - nbformat
+  - nbval=0.11
+  - numba=0.68
+  - numpy=2
+  - openpyxl
+  - pandas=3
+  - papermill=2.7
+  - platformdirs
+  - psutil
+  - pytest
+  - pytest-xdist
+  - scipy
+  - seaborn-base=0.13
+  - statsmodels
+  - tabulate
+  - tqdm
+  - pip
+  - pip:
+      - schemdraw==0.23
+      - --editable .
