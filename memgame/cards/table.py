@@ -1,0 +1,176 @@
+"""The rules of the game."""
+
+from collections import Counter
+from collections.abc import Iterable
+from numbers import Integral
+from random import Random
+
+from memgame import _checks
+from memgame.cards.rules import USUAL, Rules
+from memgame.cards.view import Bag, Face, Flip, View
+
+MAX_PAIRS = 10_000
+MAX_SEATS = 100
+
+
+class IllegalMove(ValueError):
+    """A move that the rules do not allow."""
+
+
+def shuffled_deck(pairs: int, rng: Random) -> list[Face]:
+    """Two cards each of the faces 0 to `pairs` - 1, in random order."""
+    deck: list[Face] = [*range(_checks.whole("pairs", pairs, 1, MAX_PAIRS))] * 2
+    rng.shuffle(deck)
+    return deck
+
+
+class Table:
+    """Cards lying face down. Two that match are won and removed, and their finder moves again; a miss passes the turn.
+
+    `rng` mixes the bag, if the rules have one.
+
+    >>> table = Table("ABBA")
+    >>> table.flip(1), table.flip(2)
+    ('B', 'B')
+    >>> table.moves, table.view().face_down
+    (1, (0, 3))
+    """
+
+    def __init__(self, deck: Iterable[Face], seats: int = 1, rules: Rules = USUAL, rng: Random | None = None) -> None:
+        self.deck = tuple(deck)
+        if not self.deck:
+            raise ValueError("deck is empty")
+        for face, copies in Counter(self.deck).items():
+            if copies % 2:
+                raise ValueError(f"deck cannot be cleared: it has an odd number ({copies}) of {face!r}")
+        if not isinstance(rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {rules!r}")
+        self.rules, self._rng = rules, rng
+        self.scores = [0] * _checks.whole("seats", seats, 1, MAX_SEATS)
+        self.seat = self.moves = 0
+        self.flips: list[Flip] = []
+        self.movers: list[int] = []
+        self._cards = dict(enumerate(self.deck))
+        self._face_up: list[Flip] = []
+        self._seen: dict[int, Face] = {}
+        self._bag: dict[int, Face] = {}
+        self._passes = self._last_match = self._seen_before = 0
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the game has ended with cards left: all have passed, or the rules' patience has run out."""
+        idle = self.moves - self._last_match
+        return self._passes == len(self.scores) or idle >= self.rules.patience * len(self.deck)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the game is over."""
+        return not self._cards or self.stalled
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the player to move may pass. Nobody may in the middle of a move, or when playing alone."""
+        if self._face_up or len(self.scores) == 1 or self.rules.passing == "never":
+            return False
+        faces = len({*self._seen.values(), *self._bag.values()})
+        return self.rules.passing == "always" or (faces >= self.rules.flips and faces >= len(self._bag))
+
+    def view(self) -> View:
+        """What the player to move may know."""
+        face_down, face_up = list(self._cards), tuple(self._face_up)
+        for flip in face_up:
+            face_down.remove(flip.position)
+        if self.rules.simultaneous:
+            face_up = tuple(flip._replace(face=None) for flip in face_up)
+        bag = Bag(tuple(sorted(self._bag)), tuple(sorted(self._bag.values(), key=repr))) if self._bag else _NO_BAG
+        history = [] if self.rules.forgets else self.flips
+        new_cards = len(self._seen) - self._seen_before if face_up else 0
+        turn = new_cards, self.moves + 1, self.seat, tuple(self.scores), self._passes, self.may_pass
+        return View(tuple(face_down), face_up, dict(self._seen), *turn, bag, self.rules, history, len(history))
+
+    def flip(self, position: int) -> Face:
+        """Turn a card over and return its face, or None while simultaneous rules still hide it."""
+        self.check(position)
+        flip = Flip(self.moves + 1, int(position), self._cards[position])
+        partner = None
+        for other in self._face_up:
+            if other.face == flip.face:
+                partner = other
+        last = len(self._face_up) + 1 == self.rules.flips
+        if not self._face_up:
+            self._seen_before = len(self._seen)
+        elif last and not partner and self.rules.passing == "never":
+            self._check_not_idle(flip)
+        self._face_up.append(flip)
+        if self.rules.simultaneous and not last:
+            return None
+        for shown in self._face_up if self.rules.simultaneous else [flip]:
+            self._show(shown)
+        if partner:
+            self._win(partner, flip)
+        if partner or last:
+            self._end_move(again=bool(partner))
+            self._passes = 0
+        return flip.face
+
+    def pass_turn(self) -> None:
+        """Let the next player move."""
+        if self.finished:
+            raise IllegalMove("the game is over")
+        if not self.may_pass:
+            raise IllegalMove(f"a pass is not allowed here (passing={self.rules.passing!r}; see view.may_pass)")
+        self._passes += 1
+        self._end_move(again=False)
+
+    def check(self, position: int) -> None:
+        """Raise `IllegalMove` unless a face-down card lies at this position."""
+        if type(position) is not int and (isinstance(position, bool) or not isinstance(position, Integral)):
+            raise IllegalMove(f"a position must be a whole number, not {position!r}")
+        if not 0 <= position < len(self.deck):
+            raise IllegalMove(f"there is no position {position}: they run from 0 to {len(self.deck) - 1}")
+        if position not in self._cards:
+            raise IllegalMove(f"the card at position {position} has been removed")
+        for flip in self._face_up:
+            if flip.position == position:
+                raise IllegalMove(f"the card at position {position} is already face up")
+        if self.stalled:
+            raise IllegalMove("the game is over")
+
+    def _check_not_idle(self, flip: Flip) -> None:
+        positions = [other.position for other in (*self._face_up, flip)]
+        if len(self._seen.keys() | positions) == self._seen_before:
+            raise IllegalMove(f"flipping only the known cards at {positions} is a pass, and passing is 'never'")
+
+    def _show(self, flip: Flip) -> None:
+        self.flips.append(flip)
+        self._bag.pop(flip.position, None)
+        self._seen.pop(flip.position, None)
+        self._seen[flip.position] = flip.face
+
+    def _win(self, *pair: Flip) -> None:
+        for flip in pair:
+            del self._cards[flip.position], self._seen[flip.position]
+        self.scores[self.seat] += 1
+        self._last_match = self.moves + 1
+
+    def _end_move(self, again: bool) -> None:
+        if self.rules.capacity is not None:
+            for position in list(self._seen)[: max(len(self._seen) - self.rules.capacity, 0)]:
+                del self._seen[position]
+        if self.rules.bag:
+            self._mix_bag()
+        self._face_up = []
+        self.moves += 1
+        self.movers.append(self.seat)
+        if not again:
+            self.seat = (self.seat + 1) % len(self.scores)
+
+    def _mix_bag(self) -> None:
+        bagged, self._seen = self._bag | self._seen, {}
+        faces = list(bagged.values())
+        (self._rng or Random()).shuffle(faces)
+        self._bag = dict(zip(bagged, faces, strict=True))
+        self._cards.update(self._bag)
+
+
+_NO_BAG = Bag()

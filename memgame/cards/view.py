@@ -1,0 +1,94 @@
+"""What a player is shown: everything that a person at the table could have seen, and no more."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from memgame.cards.rules import Rules
+
+Face = Hashable
+
+
+class Flip(NamedTuple):
+    """One card turned over. Moves count from 1, positions from 0."""
+
+    move: int
+    position: int
+    face: Face
+
+
+class Bag(NamedTuple):
+    """The positions of the cards in the bag, and their faces. Which is where, nobody knows."""
+
+    positions: tuple[int, ...] = ()
+    faces: tuple[Face, ...] = ()
+
+
+@dataclass(slots=True)
+class View:
+    """The table as the player to move sees it. It is a copy: changing it changes nothing.
+
+    Attributes:
+        face_down: the positions that may be flipped.
+        face_up: the flips made so far in this move. A card chosen under simultaneous rules has the face None.
+        seen: the face of each card that has been shown and is still on the table, by position, oldest first.
+        new_cards: how many of the face-up cards were not among the seen ones when this move began.
+        move: the number of this move.
+        seat: the seat of the player to move, from 0.
+        scores: the pairs that each seat has won.
+        passes: how many players in a row have just passed.
+        may_pass: whether `PASS` is allowed now.
+    """
+
+    face_down: tuple[int, ...]
+    face_up: tuple[Flip, ...]
+    seen: Mapping[int, Face]
+    new_cards: int
+    move: int
+    seat: int
+    scores: tuple[int, ...]
+    passes: int
+    may_pass: bool
+    bag: Bag
+    rules: Rules
+    _flips: Sequence[Flip] = field(repr=False, compare=False)
+    _flips_made: int = field(repr=False)
+
+    @property
+    def history(self) -> Sequence[Flip]:
+        """Every flip of the game so far, oldest first. Under rules that limit memory it is empty."""
+        return self._flips[: self._flips_made]
+
+    @property
+    def pairs(self) -> int:
+        """The number of pairs left."""
+        return (len(self.face_down) + len(self.face_up)) // 2
+
+    @property
+    def unseen(self) -> list[int]:
+        """The positions of the cards that have not been shown, or that the rules say are forgotten."""
+        shown = {*self.seen, *self.bag.positions} if self.bag.positions else self.seen
+        return [position for position in self.face_down if position not in shown]
+
+    @property
+    def by_face(self) -> dict[Face, list[int]]:
+        """The positions of the seen cards, grouped by face."""
+        groups: dict[Face, list[int]] = {}
+        for position, face in self.seen.items():
+            groups.setdefault(face, []).append(position)
+        return groups
+
+    @property
+    def known_pairs(self) -> list[list[int]]:
+        """The positions of each pair whose two cards have both been seen."""
+        if len(set(self.seen.values())) == len(self.seen):
+            return []
+        return [group for group in self.by_face.values() if len(group) >= 2]
+
+    @property
+    def targets(self) -> list[int]:
+        """The cards worth recalling: before a move, those of known pairs; during one, those that would match."""
+        if not self.face_up:
+            return [position for pair in self.known_pairs for position in pair]
+        faces = [self.seen[flip.position] for flip in self.face_up if flip.position in self.seen]
+        return [position for position, face in self.seen.items() if face in faces and position in self.face_down]

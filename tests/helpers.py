@@ -1,0 +1,28 @@
+"""Statistical assertions, and random settings, shared by the tests."""
+
+import importlib.util
+import os
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+import memgame as mg
+
+chances = st.one_of(st.sampled_from([0.0, 1.0]), st.floats(0, 1))
+memories = st.builds(mg.Memory, chances, chances, chances, chances, st.sampled_from(mg.READINGS))
+
+
+def assert_mean(sample, expected, standard_errors=4):
+    sample = np.asarray(sample, float)
+    error = sample.std(ddof=1) / np.sqrt(len(sample))
+    assert abs(sample.mean() - float(expected)) <= standard_errors * error + 1e-12
+
+
+def needs(module, program=None):
+    """Skip a test whose optional tools are missing. Under MEMGAME_TEST_ALL, as in CI, it runs and fails instead."""
+    present = importlib.util.find_spec(module) and (program is None or shutil.which(program))
+    return pytest.mark.skipif(
+        not present and not os.environ.get("MEMGAME_TEST_ALL"), reason=f"needs {program or module}"
+    )

@@ -1,0 +1,126 @@
+import math
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from helpers import memories
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx  # noqa: PT013
+
+import memgame as mg
+
+
+@pytest.mark.parametrize(
+    ("pairs", "mean", "variance"),
+    [
+        (1, 1, 0),
+        (2, 8 / 3, 2 / 9),
+        (3, 13 / 3, 16 / 45),
+        (4, 622 / 105, 3926 / 11025),
+        (8, 12.392984792984793, 0.5178950648),
+        (16, 25.305484783593876, 0.8056768260),
+        (32, 51.126048087418084, 1.3763678228),
+    ],
+)
+def test_perfect_memory(pairs, mean, variance):
+    law = mg.exact(pairs)
+    assert (law.mean, law.variance) == (approx(mean, rel=1e-13), approx(variance, rel=1e-9))
+
+
+def test_published_counts_of_each_length():
+    assert (mg.exact(4).pmf * 105).to_dict() == approx({4: 1, 5: 20, 6: 70, 7: 14})
+    assert (mg.exact(5).pmf * 945).tolist() == approx([1, 40, 370, 504, 30])
+
+
+def test_the_shortest_game_keeps_its_tiny_chance():
+    assert mg.exact(32).pmf[32] == approx(1 / math.prod(range(1, 64, 2)), rel=1e-12, abs=0)
+
+
+def test_no_memory_at_all():
+    law = mg.exact(32, mg.Memory.uniform(0))
+    assert (law.mean, law.variance) == approx((32**2, 42656))
+
+
+@pytest.mark.parametrize(
+    ("lapse", "means", "variance", "two_pairs"),
+    [
+        ("guess", [55.326646, 61.609573, 1061.948820, 52.855830, 250.089323, 82.277807], 49.697935, 53945 / 17232),
+        ("random", [60.540715, 61.609573, 1023.502496, 52.855830, 250.565825, 83.976608], 57.969848, 141 / 46),
+        ("explore", [51.126048, 61.609573, 1076.911751, 52.855830, 248.607734, 79.572460], 47.307542, 6428 / 2047),
+    ],
+)
+def test_imperfect_memory(lapse, means, variance, two_pairs):
+    settings = [mg.Memory(**{name: 0}, lapse=lapse) for name in ("m1", "m2", "m3", "m4")]
+    settings += [mg.Memory.uniform(0.1, lapse), mg.Memory.uniform(0.5, lapse)]
+    assert [mg.exact(32, memory).mean for memory in settings] == approx(means, abs=1e-6)
+    assert mg.exact(32, settings[-1]).variance == approx(variance, abs=1e-6)
+    assert mg.exact(2, settings[-1]).mean == approx(two_pairs, rel=1e-13)
+
+
+def test_a_large_deck():
+    assert mg.exact(320, mg.Memory.uniform(0.5)).mean == approx(858.202291, abs=1e-6)
+
+
+def test_peaks_of_the_size_curves():
+    assert mg.exact(32, mg.Memory(m1=0)).sizes.max().tolist() == approx([5.71, 23.66, 6.28, 24.41], abs=0.005)
+
+
+def flip_chances(cards, seen, face_up, recall, explore, lapse):
+    """The chance of flipping each card, straight from the rules. Card c's partner is c ^ 1."""
+    cards = cards - {face_up}
+    targets = {c for c in seen if c ^ 1 in seen} if face_up is None else {face_up ^ 1} & seen
+    slip = (1 - recall) * {"guess": 0.5, "random": bool(targets), "explore": 0}[lapse]
+    explores = 1 - slip - recall * bool(targets)
+    chance = defaultdict(float)
+    for group, weight in [
+        (targets, recall),
+        (cards - seen or cards, explores * explore),
+        (cards, slip + explores * (1 - explore)),
+    ]:
+        for card in group:
+            chance[card] += weight / len(group)
+    return chance.items()
+
+
+@given(st.integers(1, 3), memories)
+def test_against_an_enumeration_of_real_cards(pairs, memory):
+    law = mg.exact(pairs, memory)
+    tables = {(frozenset(range(2 * pairs)), frozenset()): 1.0}
+    for move in range(1, min(8, len(law.sizes)) + 1):
+        following, sizes = defaultdict(float), np.zeros(4)
+        for (cards, seen), mass in tables.items():
+            for a, chance_a in flip_chances(cards, seen, None, memory.m1, memory.m2, memory.lapse):
+                counts = [n for s in (seen, seen | {a}) for n in (sum(c ^ 1 in s for c in s) / 2, len(s))]
+                sizes += mass * chance_a * np.array(counts)
+                for b, chance_b in flip_chances(cards, seen | {a}, a, memory.m3, memory.m4, memory.lapse):
+                    gone = {a, b} if b == a ^ 1 else set()
+                    following[cards - gone, (seen | {a, b}) - gone] += mass * chance_a * chance_b
+        assert law.pmf.get(move, 0) == approx(following.pop((frozenset(), frozenset()), 0), abs=1e-12)
+        assert law.sizes.loc[move].tolist() == approx(sizes, abs=1e-12)
+        tables = following
+
+
+@given(st.integers(1, 12), memories)
+def test_the_forward_and_backward_solutions_agree(pairs, memory):
+    law = mg.exact(pairs, memory)
+    moves = law.pmf.index.to_numpy()
+    assert law.pmf.sum() == approx(1, abs=1e-11)
+    assert law.pmf @ moves == approx(law.mean, rel=1e-9)
+    assert law.pmf @ (moves - law.mean) ** 2 == approx(law.variance, rel=1e-6, abs=1e-9)
+
+
+def test_quantiles():
+    law = mg.exact(4)
+    assert law.quantile([0, 1 / 105, 0.0096, 21 / 105, 0.5, 1]).tolist() == [4, 4, 5, 5, 6, 7]
+    assert mg.exact(32, mg.Memory(m1=0.1)).cdf[55] == approx(0.508, abs=5e-4)
+    with pytest.raises(ValueError, match="no longest game"):
+        mg.exact(4, mg.Memory(m3=0.5)).quantile(1)
+
+
+def test_changing_a_result_does_not_change_the_law():
+    law = mg.exact(4)
+    pmf, sizes = law.pmf, law.sizes
+    pmf.iloc[:] = sizes.iloc[:] = 0
+    assert law.pmf.sum() == approx(1)
+    assert law.sizes.M4[1] == approx(1)
