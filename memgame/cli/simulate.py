@@ -1,0 +1,77 @@
+"""Simulate games, and print their mean length beside the exact one.
+
+Several values for an option give every combination. The exact mean is left out
+above 1,000 pairs.
+"""
+
+import argparse
+import itertools
+import math
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from memgame.cli.printing import note, print_table
+from memgame.lapses.exact import MAX_PAIRS
+from memgame.lapses.means import exact_means
+from memgame.lapses.sweep import sweep
+from memgame.memory import CHANCES, READINGS, Memory
+
+EXAMPLES = [
+    "memgame simulate --pairs 32 --m3 0.5 --games 100000 --seed 1",
+    "memgame simulate --m3 0 0.5 1 --json",
+    "memgame simulate --m3 0 0.5 1 --games 1e9 --out counts --scheduler tcp://127.0.0.1:8786",
+]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--pairs", nargs="+", type=float, default=[32], metavar="N", help="pairs in the deck (default: 32)")
+    for name in CHANCES:
+        add(f"--{name}", nargs="+", type=float, default=[1.0], metavar="P", help="a chance from 0 to 1 (default: 1)")
+    add("--lapse", nargs="+", choices=READINGS, default=["guess"], help="the reading of a lapse (default: guess)")
+    add("--games", type=float, default=1000, metavar="N", help="games for each setting (default: 1000)")
+    add("--seed", type=int, help="default: a new one, which is printed")
+    add("--workers", type=int, metavar="N", help="threads (default: one to a core)")
+    add("--scheduler", metavar="ADDRESS", help="play on a Dask cluster, whose workers have memgame installed")
+    add("--out", metavar="DIR", help="save each setting's counts there as Parquet, and resume from what is saved")
+    add("--json", action="store_true", help="print a list with an object for each setting")
+
+
+def run(options: argparse.Namespace) -> None:
+    memories = [Memory(*values) for values in itertools.product(*(vars(options)[n] for n in (*CHANCES, "lapse")))]
+    with _executor(options.scheduler) as executor:
+        shared = {"workers": options.workers, "counts": True, "folder": options.out}
+        counts = sweep(options.pairs, memories, options.games, options.seed, executor, **shared)
+    table = pd.DataFrame([_summary(rows, counts.attrs["seed"]) for _, rows in counts.groupby("setting")])
+    if (solvable := table.pairs <= MAX_PAIRS).any():
+        decks = [deck for deck in options.pairs if deck <= MAX_PAIRS]
+        table.loc[solvable, "exact_mean"] = exact_means(decks, memories, workers=options.workers)["mean"].to_numpy()
+    print_table(table, options.json)
+
+
+def _summary(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
+    games, mean = int(rows.games.sum()), np.average(rows.moves, weights=rows.games)
+    error = math.sqrt(np.average((rows.moves - mean) ** 2, weights=rows.games) / (games - 1)) if games > 1 else math.nan
+    median = rows.moves.iloc[rows.games.cumsum().searchsorted([(games + 1) // 2, games // 2 + 1])].mean()
+    results = {"mean": mean, "standard_error": error, "median": median, "exact_mean": math.nan}
+    return {**rows.iloc[0][["pairs", *CHANCES, "lapse"]], "games": games, "seed": seed, **results}
+
+
+@contextmanager
+def _executor(scheduler: str | None) -> Iterator[Executor | None]:
+    if scheduler is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError('--scheduler needs Dask: run pip install ".[dask]" in the checkout') from None
+    with Client(scheduler, timeout=10) as client:
+        if not client.nthreads():
+            note(f"memgame simulate: waiting for a worker to join {scheduler}")
+        yield client.get_executor()

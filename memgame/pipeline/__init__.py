@@ -1,0 +1,1 @@
+"""Run the notebooks through papermill, and publish their figures and tables. Used through `memgame figures`."""
