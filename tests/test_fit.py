@@ -1,0 +1,120 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import memgame as mg
+from memgame.cards import PaperPlayer, Rules, Table, play_many
+from memgame.memory import CHANCES
+from memgame.people import (
+    CapacityPlayer,
+    DecayPlayer,
+    compare_conditions,
+    compare_models,
+    games_needed,
+    likelihood,
+    log_of,
+)
+from memgame.people.choices import describe, prepared
+
+MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
+
+
+@pytest.mark.parametrize("lapse", mg.READINGS)
+@pytest.mark.parametrize(
+    ("kind", "forgetting"), [(PaperPlayer, {}), (CapacityPlayer, {"capacity": 5}), (DecayPlayer, {"half_life": 4})]
+)
+@pytest.mark.parametrize("flips", [8, 9])
+def test_the_likelihood_is_how_often_the_player_picks_each_card(lapse, kind, forgetting, flips):
+    player = kind(*forgetting.values(), mg.Memory(0.6, 0.7, 0.5, 0.8, lapse))
+    table, rng = Table("ABCDEFABCDEF"), Random(1)
+    for position in [0, 1, 2, 6, 3, 7, 4, 8, 2][:flips]:
+        table.flip(position)
+    view, chances = table.view(), []
+    for position in view.face_down:
+        rows = [*table.flips, (view.move, position, table.deck[position])]
+        log = pd.DataFrame(rows, columns=["move", "position", "face"]).assign(game=1, pairs=6)
+        corners = likelihood.corners_of(describe(prepared(log)[1], **forgetting)[-1:], lapse)
+        chances.append(likelihood.chances_at(corners, *[(0.6, 0.7), (0.5, 0.8)][flips % 2])[0])
+    picks = Counter(player.choose(view, rng) for _ in range(4000))
+    assert sum(chances) == pytest.approx(1)
+    assert stats.chisquare([picks[position] for position in view.face_down], 4000 * np.array(chances)).pvalue > 1e-4
+
+
+def test_a_capacity_player_plays_as_at_a_table_with_that_capacity():
+    own, ruled = (
+        play_many(6, CapacityPlayer(3, MEMORY), 20, 1),
+        play_many(6, PaperPlayer(MEMORY), 20, 1, Rules(capacity=3)),
+    )
+    assert [game.flips for game in own] == [game.flips for game in ruled]
+
+
+@pytest.mark.parametrize(
+    ("model", "player", "truth"),
+    [
+        ("lapses", PaperPlayer(MEMORY), {}),
+        ("capacity", CapacityPlayer(5, MEMORY), {"capacity": 5}),
+        ("decay", DecayPlayer(6, MEMORY), {"half_life": 6}),
+    ],
+)
+def test_each_model_recovers_its_player_and_predicts_it_best(model, player, truth):
+    log = log_of(play_many(8, player, 120, seed=1))
+    row = mg.fit(log, model).iloc[0]
+    for name, value in ({name: getattr(MEMORY, name) for name in CHANCES} | truth).items():
+        assert abs(row[name] - value) <= row[f"{name}_high"] - row[f"{name}_low"] < value / 2
+    models = compare_models(log.assign(player=log.game % 12), folds=3)
+    assert models.low[model] > 0 if truth else (models.low <= 0).all()
+
+
+def test_the_maximum_and_the_interval_agree_with_a_grid():
+    log = log_of(play_many(6, PaperPlayer(MEMORY), 8, seed=1))
+    flips, grid = prepared(log)[1], np.linspace(0.001, 0.999, 200)
+    corners = likelihood.corners_of(describe(flips)[flips.place % 2 == 1], "guess")
+    heights = np.array([max(np.log(likelihood.chances_at(corners, m3, m4)).sum() for m4 in grid[::3]) for m3 in grid])
+    inside, row = grid[heights >= heights.max() - stats.chi2.ppf(0.95, 1) / 2], mg.fit(log).iloc[0]
+    assert [row.m3_low, row.m3, row.m3_high] == pytest.approx([inside[0], grid[heights.argmax()], inside[-1]], abs=0.01)
+
+
+def test_intervals_at_the_ends_and_without_information():
+    perfect = mg.fit(log_of(play_many(8, games=10, seed=1))).iloc[0]
+    assert perfect.m3 == perfect.m3_high == 1 > perfect.m3_low > 0.8
+    silent = mg.fit(pd.DataFrame({"position": [0, 1, 2, 3], "face": [*"AABB"]})).iloc[0]
+    assert silent[list(CHANCES)].isna().all()
+    assert "says nothing about m3" in silent.note
+    unneeded = mg.fit(log_of(play_many(6, PaperPlayer(mg.Memory(lapse="explore")), 5, seed=1)), "decay").iloc[0]
+    assert (unneeded.half_life, unneeded.note) == (np.inf, "no sign of forgetting")
+
+
+def test_groups_within_a_game_see_its_earlier_flips():
+    log = log_of(play_many(6, PaperPlayer(MEMORY), 20, seed=1))
+    halves = mg.fit(log.assign(flip_kind=np.arange(len(log)) % 2), by=["flip_kind"])
+    assert [halves.m1[0], halves.m3[1]] == pytest.approx(list(mg.fit(log)[["m1", "m3"]].iloc[0]))
+
+
+def study(seed, drop):
+    """People differ from each other, and from one condition to the other, by far more than flips can measure."""
+    rng = np.random.default_rng(seed)
+    for person, level in enumerate(rng.uniform(0.5, 0.8, 8)):
+        for condition, m3 in [("a", level), ("b", level - drop)]:
+            games = play_many(
+                5, PaperPlayer(mg.Memory(0.7, 0.7, m3 + rng.uniform(-0.15, 0.15), 0.7)), 3, rng.integers(2**32)
+            )
+            yield log_of(games, player=person, condition=condition)
+
+
+def test_the_test_of_conditions_keeps_its_level_and_has_power():
+    false_alarms = [compare_conditions(pd.concat(study(seed, 0))).p_value["m3"] < 0.1 for seed in range(80)]
+    assert 1 <= sum(false_alarms) <= 8 + 3 * 2.7
+    change = compare_conditions(pd.concat(study(0, 0.35))).loc["m3"]
+    assert change.high < 0
+    assert abs(change.change + 0.35) < change.high - change.low
+
+
+def test_the_games_needed_give_the_margin():
+    games = int(games_needed(MEMORY, 8, margin=0.06, seed=1).m3)
+    log = log_of(play_many(8, PaperPlayer(MEMORY), 30 * games, seed=2))
+    fits = mg.fit(log.assign(player=log.game % 30), by="player")
+    assert (fits.m3_high - fits.m3_low).mean() / 2 == pytest.approx(0.06, rel=0.15)
