@@ -1,0 +1,9 @@
+"""AI Gaming's Match Game, in a local arena: no two tiles are the same picture, so a bot must recognise their subjects.
+
+>>> Arena().tournament(["remember", "chain"], games=10, seed=1).standings.index[0]
+'chain'
+"""
+
+from memgame.matchgame.arena import BUILT_IN, Arena, Bot, Match
+
+__all__ = ["BUILT_IN", "Arena", "Bot", "Match"]

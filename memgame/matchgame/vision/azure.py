@@ -1,0 +1,126 @@
+"""A client for Azure Computer Vision v3.2."""
+
+import copy
+import hashlib
+import http.client
+import json
+import os
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from memgame._checks import whole
+from memgame.matchgame.vision.answers import Answer, decode
+
+MAX_BYTES = 4_000_000
+LONGEST_WAIT = 120
+TIMEOUT = 30
+
+
+class AzureError(RuntimeError):
+    """Azure could not be reached, or refused the call."""
+
+
+class AzureVision:
+    """Azure's recognition, at AZURE_VISION_ENDPOINT with AZURE_VISION_KEY.
+
+    It makes at most `calls_per_minute` calls in any minute (20 is the free tier's limit), repeats a throttled call at
+    most `retries` times, and asks about each picture once.
+    """
+
+    def __init__(
+        self,
+        *,
+        calls_per_minute: int = 20,
+        retries: int = 3,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        endpoint, self._key = _setting("AZURE_VISION_ENDPOINT"), _setting("AZURE_VISION_KEY")
+        if not re.fullmatch(r"[!-~]+", self._key):  # http.client would quote a malformed header in its error.
+            raise ValueError("AZURE_VISION_KEY holds a space or another character that no key has")
+        self._endpoint = urlsplit(endpoint)
+        local = self._endpoint.scheme == "http" and self._endpoint.hostname in ("127.0.0.1", "::1", "localhost")
+        if not self._endpoint.hostname or not (local or self._endpoint.scheme == "https"):
+            raise ValueError("AZURE_VISION_ENDPOINT must be like https://NAME.cognitiveservices.azure.com/")
+        self._calls: deque[float] = deque(maxlen=whole("calls_per_minute", calls_per_minute, 1))
+        self._retries = whole("retries", retries, 0)
+        self._clock, self._sleep = clock, sleep
+        self._answers: dict[tuple[str, bytes], Answer] = {}
+        self._lock = threading.Lock()
+
+    def analyze(self, image: bytes) -> Answer:
+        answer = self._ask("analyze?visualFeatures=Categories,Tags,Description&details=Landmarks", image)
+        answer.setdefault("tags", [])
+        answer.setdefault("description", {"tags": [], "captions": []})
+        answer["categories"] = answer.get("categories") or [{"name": "others_", "score": 0.0}]
+        for category in answer["categories"]:
+            category.setdefault("detail", {}).setdefault("landmarks", [])
+        return answer
+
+    def ocr(self, image: bytes) -> Answer:
+        return {"regions": []} | self._ask("ocr?detectOrientation=true", image)
+
+    def _ask(self, operation: str, image: bytes) -> Answer:
+        if len(image) >= MAX_BYTES:
+            raise ValueError(f"Azure takes pictures under 4 MB, and this one has {len(image):,} bytes")
+        decode(image)
+        key = operation, hashlib.sha256(image).digest()
+        with self._lock:
+            if key not in self._answers:
+                self._answers[key] = self._call(operation, image)
+            return copy.deepcopy(self._answers[key])
+
+    def _call(self, operation: str, image: bytes) -> Answer:
+        for attempt in range(self._retries + 1):
+            status, retry_after, body = self._post(operation, image)
+            if status != 429 or attempt == self._retries:
+                break
+            wait = _named_wait(retry_after, body)
+            if wait > LONGEST_WAIT:  # A spent monthly quota names a wait of days.
+                break
+            self._sleep(wait)
+        if status != 200:
+            problem = ValueError if status in (400, 415) else AzureError
+            raise problem(f"Azure answered {status}: {body.replace(self._key, '[key]')[:300]}")
+        try:
+            answer = json.loads(body)
+        except ValueError:
+            answer = None
+        if not isinstance(answer, dict):
+            raise AzureError("the answer is not a JSON object: check AZURE_VISION_ENDPOINT")
+        return answer
+
+    def _post(self, operation: str, image: bytes) -> tuple[int, str, str]:
+        if len(self._calls) == self._calls.maxlen and (wait := self._calls[0] + 60 - self._clock()) > 0:
+            self._sleep(wait)
+        # Unlike urllib, http.client follows no redirect, which would hand the key to another host.
+        connect = http.client.HTTPSConnection if self._endpoint.scheme == "https" else http.client.HTTPConnection
+        connection = connect(self._endpoint.netloc, timeout=TIMEOUT)
+        path = f"{self._endpoint.path.partition('/vision/')[0].rstrip('/')}/vision/v3.2/{operation}"
+        headers = {"Ocp-Apim-Subscription-Key": self._key, "Content-Type": "application/octet-stream"}
+        try:
+            connection.request("POST", path, image, headers)
+            response = connection.getresponse()
+            return response.status, response.getheader("Retry-After", ""), response.read().decode(errors="replace")
+        except (OSError, http.client.HTTPException) as error:
+            raise AzureError(f"Azure could not be reached: {str(error).replace(self._key, '[key]')}") from None
+        finally:
+            connection.close()
+            self._calls.append(self._clock())
+
+
+def _setting(name: str) -> str:
+    if not (value := os.environ.get(name, "").strip()):
+        raise ValueError(f"set {name} to use Azure")
+    return value
+
+
+def _named_wait(retry_after: str, body: str) -> float:
+    if re.fullmatch(r"\d+(\.\d+)?", retry_after.strip()):
+        return float(retry_after)
+    named = re.search(r"(\d+) (second|minute|hour|day)", body)
+    return int(named[1]) * {"second": 1, "minute": 60, "hour": 3600, "day": 86400}[named[2]] if named else 60
