@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Install memgame outside the checkout, make it read-only, and run every command.
+# usage: tools/check_package.sh [wheel|git] [PYTHON]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"${2:-python3}" -m venv env
+pip() { env/bin/python -m pip --quiet --disable-pip-version-check "$@"; }
+if [ "${1:-wheel}" = git ]; then
+    pip install "git+file://$root"
+else
+    pip wheel --no-deps --wheel-dir dist "$root"
+    pip install dist/*.whl
+fi
+package=$(env/bin/python -c 'import memgame; print(memgame.__path__[0])')
+chmod -R a-w "$package"
+before=$(find "$package" -type f -exec cksum {} +)
+
+memgame() { env/bin/memgame "$@"; }
+memgame figures --out paper
+[ "$(ls paper/figures/fig??_*.png | wc -l)" = 14 ]
+memgame simulate --m3 0.5 --seed 1
+memgame fit "$root/tests/fixtures/flips_1.csv" --by condition
+memgame notebooks course
+[ -f course/course/1_simulator.ipynb ] && [ -f course/docs/library.md ]
+echo 'import random
+def calculate_move(state):
+    return {"Tiles": random.sample([n for n, done in enumerate(state["Board"]) if not done], 2)}' > bot.py
+memgame match bot.py spoiler --games 2 --seed 1 --json | grep '"forfeits": \[\]'
+env/bin/python -c 'from memgame.board import Board; Board(log=None)'
+
+# Root can write to a read-only folder, so also see that nothing was written.
+[ "$before" = "$(find "$package" -type f -exec cksum {} +)" ]
+echo "The installed package works with $(env/bin/python --version)."
