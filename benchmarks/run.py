@@ -65,7 +65,7 @@ def simulation(scratch):
         command = [program if pairs <= 2048 else scratch / "large", str(pairs), *[str(chance)] * 4, str(games)]
         return lambda: float(subprocess.check_output(command).split()[1])
 
-    for chance, games in [(1.0, 2_000_000), (0.5, 1_200_000), (0.1, 400_000)]:
+    for chance, games in [(1.0, 8_000_000), (0.5, 5_000_000), (0.1, 1_600_000)]:
         memory, label = mg.Memory.uniform(chance), f"32 pairs, memories at {chance:g}"
         one, two, sized, theirs = best_of(
             *(

@@ -16,11 +16,11 @@ from hypothesis import strategies as st
 
 import memgame as mg
 from memgame.course.checking import fit_p_value
-from memgame.lapses import batches, chain, walk
+from memgame.lapses import batches, chain, table_walk
 
 
 @pytest.mark.parametrize("lapse", mg.READINGS)
-@pytest.mark.parametrize("pairs", [5, 32, walk.MAX_PAIRS_FOR_TABLE, walk.MAX_PAIRS_FOR_TABLE + 1])
+@pytest.mark.parametrize("pairs", [5, 32, table_walk.MAX_PAIRS, table_walk.MAX_PAIRS + 1])
 def test_lengths_and_sizes_follow_the_exact_law(pairs, lapse):
     memory = mg.Memory(0.2, 0.7, 0.4, 0.9, lapse)
     run, law = mg.simulate(pairs, memory, 100_000, seed=1, sizes=True), mg.exact(pairs, memory)
@@ -44,13 +44,13 @@ def test_twenty_million_games_show_no_bias_and_no_shared_streams():
 @given(st.integers(1, 7), memories)
 def test_the_alias_table_holds_the_transition_law(pairs, memory):
     _, chance, successor = chain.tabulate(pairs, chain.chances_of(memory))
-    table = walk.alias_table(chance, successor).reshape(chance.shape)
-    own = (table >> 36 & 2**28 - 1) / 2**28
+    states, choice = np.divmod(table_walk.alias_table(chance, successor), 2**32)
+    own = (choice >> 4) / 2**28
     rows = np.arange(len(chance))[:, None]
     expected, found = np.zeros((2, len(chance), 4, len(chance)))
     np.add.at(expected, (rows, np.arange(16) // 4, successor), chance)
-    for move, share in [(table, own), (table >> 18, 1 - own)]:
-        np.add.at(found, (rows, move >> 16 & 3, move & 0xFFFF), share / 16)
+    for first, state, share in [(choice & 3, states & 0xFFFF, own), (choice >> 2 & 3, states >> 16, 1 - own)]:
+        np.add.at(found, (rows, first, state), share / 16)
     assert abs(found - expected).max() < 2e-9
     assert not found[expected == 0].any()
 

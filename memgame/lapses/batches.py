@@ -16,7 +16,7 @@ import psutil
 from memgame import _checks
 from memgame._progress import progress_bar
 from memgame._threads import as_finished, worker_count
-from memgame.lapses import chain, walk
+from memgame.lapses import chain, table_walk, walk
 from memgame.memory import Memory
 
 MAX_PAIRS = 10_000
@@ -95,10 +95,8 @@ def _split(plan: Plan, workers: int) -> Iterator[Batch]:
 
 @functools.lru_cache(maxsize=8)
 def _tables(pairs: int, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
-    if pairs > walk.MAX_PAIRS_FOR_TABLE:
-        return np.empty(0, np.int64), np.empty(0, np.uint64)
     counts, chance, successor = chain.tabulate(pairs, chain.chances_of(memory))
-    return walk.alias_table(chance, successor), walk.size_table(counts)
+    return table_walk.alias_table(chance, successor), table_walk.size_table(counts)
 
 
 def _play(
@@ -106,8 +104,11 @@ def _play(
 ) -> Played:
     moves = np.empty(batch.stop - batch.start, np.int64) if moves is None else moves
     flags = np.zeros(1, np.bool_) if stop is None else stop, np.zeros(1, np.int64) if found is None else found
-    chances, tables = chain.chances_of(batch.memory), _tables(batch.pairs, batch.memory)
-    sizes = walk.play(batch.pairs, chances, *tables, np.uint64(batch.key), batch.start, moves, batch.record, *flags)
+    games = batch.pairs, np.uint64(batch.key), batch.start, moves, batch.record, *flags
+    if batch.pairs <= table_walk.MAX_PAIRS:
+        sizes = table_walk.play(_tables(batch.pairs, batch.memory), *games)
+    else:
+        sizes = walk.play(chain.chances_of(batch.memory), *games)
     if batch.tally and not flags[0][0]:
         return Played(np.array(np.unique_counts(moves)), sizes)
     return Played(moves, sizes)

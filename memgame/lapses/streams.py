@@ -24,16 +24,24 @@ def _rotated(bits: np.uint64, places: int) -> np.uint64:
 
 
 @inlined
-def begin(low: np.ndarray, high: np.ndarray, key: np.uint64, first_game: int) -> None:
-    for game in range(len(low)):
+def room_for(games: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Arrays for the two halves of each stream's state, and for the two halves of its draw."""
+    low, high = np.empty(games, np.uint64), np.empty(games, np.uint64)
+    return low, high, np.empty(games, np.uint32), np.empty(games, np.uint32)
+
+
+@inlined
+def begin(games: int, low: np.ndarray, high: np.ndarray, key: np.uint64, first_game: int) -> None:
+    for game in range(games):
         place = key + np.uint64(2 * (first_game + game)) * _GAMMA
         low[game], high[game] = _mixed(place), _mixed(place + _GAMMA)
 
 
 @inlined
-def draw(draws: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
-    """Fill `draws` with each stream's next 64 bits."""
-    for game in range(len(draws)):
+def draw(games: int, low: np.ndarray, high: np.ndarray, bits: np.ndarray, more_bits: np.ndarray) -> None:
+    """Draw each stream's next 64 bits: the lower half into `bits`, and the upper into `more_bits`."""
+    for game in range(games):
         first, both = low[game], low[game] ^ high[game]
-        draws[game] = _rotated(first + high[game], 17) + first
+        drawn = _rotated(first + high[game], 17) + first
+        bits[game], more_bits[game] = np.uint32(drawn), np.uint32(drawn >> np.uint64(32))
         low[game], high[game] = _rotated(first, 49) ^ both ^ (both << np.uint64(21)), _rotated(both, 28)
