@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import math
+import threading
 from collections import Counter
 from collections.abc import Collection, Generator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -25,6 +26,7 @@ MAX_GAMES_COUNTED = 10_000_000_000
 _COUNT = "sweep(..., counts=True) keeps only how many games had each length"
 MAX_MOVES_WITH_SIZES = 2_000_000
 _MOVES_A_BATCH = 10_000_000
+_this_thread = threading.local()
 
 Setting = tuple[int, Memory]
 
@@ -99,6 +101,14 @@ def _tables(pairs: int, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
     return table_walk.alias_table(chance, successor), table_walk.size_table(counts)
 
 
+def _own_tables(pairs: int, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
+    """A copy for this thread. Cores that share one table slow each other by a tenth, although they only read it."""
+    if getattr(_this_thread, "setting", None) != (pairs, memory):
+        moves, sizes = _tables(pairs, memory)
+        _this_thread.setting, _this_thread.tables = (pairs, memory), (moves.copy(), sizes.copy())
+    return _this_thread.tables
+
+
 def _play(
     batch: Batch, stop: np.ndarray | None = None, found: np.ndarray | None = None, moves: np.ndarray | None = None
 ) -> Played:
@@ -106,7 +116,7 @@ def _play(
     flags = np.zeros(1, np.bool_) if stop is None else stop, np.zeros(1, np.int64) if found is None else found
     games = batch.pairs, np.uint64(batch.key), batch.start, moves, batch.record, *flags
     if batch.pairs <= table_walk.MAX_PAIRS:
-        sizes = table_walk.play(_tables(batch.pairs, batch.memory), *games)
+        sizes = table_walk.play(_own_tables(batch.pairs, batch.memory), *games)
     else:
         sizes = walk.play(chain.chances_of(batch.memory), *games)
     if batch.tally and not flags[0][0]:
