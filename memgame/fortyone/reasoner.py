@@ -55,8 +55,8 @@ class Reasoner(Strategy):
     further it looks ahead, and the surer it must be before it closes.
 
     Args:
-        first_confidence, later_confidence: the chance of leading that it needs to close, in the first round and
-            from the fifth on.
+        first_confidence, later_confidence: the chance of leading that it needs to close, in the first four rounds
+            and from the tenth on.
     """
 
     first_confidence: float = 0.1
@@ -79,7 +79,8 @@ class Reasoner(Strategy):
         return max(zip(later, map(points, hands), view.choices, strict=True), key=lambda o: o[0] + _NOW * o[1])[2]
 
     def closes(self, view: View, rng: Random) -> bool:
-        late = min((len(view.history) - 1) // view.players / 4, 1)
+        rounds = (len(view.history) - 1) // view.players
+        late = min(max(rounds - 3, 0) / 6, 1)
         needed = self.first_confidence + (self.later_confidence - self.first_confidence) * late
         needed = max(needed, 0.8 * view.rules.beaten_closer_scores_zero)
         return math.prod(chances_of_leading(points(view.hand), rivals(view, count_taken=True))) > needed
