@@ -130,6 +130,17 @@ def test_a_seed_replays_a_bot_file_and_its_own_modules_start_afresh(bot):
     assert set(first.forfeit) == {""}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_bot_saved_on_windows_plays_the_same(bot, tmp_path, encoding):
+    saved = tmp_path / "windows.py"
+    saved.write_text("# Végh" + PLAYS_AT_RANDOM, encoding=encoding, newline="\r\n")
+    clean, other = (
+        Arena(pairs=SMALL).tournament([path, "random"], 2, seed=1).games for path in (bot(PLAYS_AT_RANDOM), str(saved))
+    )
+    assert set(other.forfeit) == {""}
+    assert clean.score.equals(other.score)
+
+
 @pytest.mark.parametrize(
     ("body", "reason"),
     [

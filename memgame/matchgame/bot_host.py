@@ -3,6 +3,7 @@
 It reads one JSON message a line and answers each. It imports nothing from memgame, so that it starts quickly.
 """
 
+import codecs
 import contextlib
 import json
 import os
@@ -81,7 +82,9 @@ class Host:
         self.seed(seed)
         sys.modules["bot"] = bot = types.ModuleType("bot")
         vars(bot).update(__file__=str(self.path), persistent_data={})
-        exec(compile(self.path.read_bytes(), self.path, "exec"), vars(bot))
+        source = self.path.read_bytes()
+        from_powershell = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # Its `>` writes UTF-16.
+        exec(compile(source.decode("utf-16") if from_powershell else source, self.path, "exec"), vars(bot))
         self.seed(seed)  # The first import of numpy comes after the seeding above.
         self.function = getattr(bot, "calculate_move", None) or getattr(bot, "calculateMove", None)
         if not callable(self.function):
