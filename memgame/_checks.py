@@ -1,5 +1,6 @@
 """Checks on arguments. Each returns the clean value, or raises one error that names the argument."""
 
+import importlib.util
 import math
 import secrets
 from collections.abc import Iterable, Sequence
@@ -48,6 +49,11 @@ def flag(name: str, value: Any) -> bool:
 def seed(value: Any) -> int:
     """The given seed, or for None a fresh one that the caller can record."""
     return secrets.randbits(63) if value is None else whole("seed", value, 0)
+
+
+def installed(extra: str, purpose: str, packages: Iterable[str]) -> None:
+    if missing := [name for name in packages if importlib.util.find_spec(name) is None]:
+        raise ImportError(f'{purpose} needs {", ".join(missing)}: run pip install ".[{extra}]" in the checkout')
 
 
 def several(name: str, value: Any) -> list[Any]:

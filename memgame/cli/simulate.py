@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from memgame import _checks
 from memgame.cli.printing import note, print_table
 from memgame.lapses.exact import MAX_PAIRS
 from memgame.lapses.means import exact_means
@@ -67,10 +68,9 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
     if scheduler is None:
         yield None
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ImportError('--scheduler needs Dask: run pip install ".[dask]" in the checkout') from None
+    _checks.installed("dask", "--scheduler", ["distributed"])
+    from distributed import Client
+
     with Client(scheduler, timeout=10) as client:
         if not client.nthreads():
             note(f"memgame simulate: waiting for a worker to join {scheduler}")

@@ -1,6 +1,5 @@
 """A sweep's folder: its parameters, and a Parquet file for each setting that is complete."""
 
-import importlib.util
 import json
 import os
 from dataclasses import astuple
@@ -9,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from memgame import _checks
 from memgame._files import write_atomically
 from memgame.lapses.batches import Plan
 
@@ -18,8 +18,7 @@ _PARAMETERS = "_sweep.json"  # Parquet readers pass over names that begin with a
 
 class Store:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        if importlib.util.find_spec("pyarrow") is None:
-            raise ImportError('saving a sweep needs pyarrow: run pip install ".[parquet]" in the checkout')
+        _checks.installed("parquet", "saving a sweep", ["pyarrow"])
         self.folder, self._saved = Path(folder).expanduser(), dict[str, Any]()
         if (self.folder / _PARAMETERS).exists():
             try:

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import importlib.util
 import json
 import os
 import threading
@@ -16,6 +15,7 @@ import platformdirs
 from PIL import Image
 from scipy.special import expit, softmax
 
+from memgame import _checks
 from memgame._files import write_atomically
 from memgame.matchgame.pictures import ANIMALS, flatten
 from memgame.matchgame.vision.answers import Answer, decode
@@ -51,8 +51,7 @@ class LocalVision:
         matcher: str = "facebook/dinov2-small",
         cache: bool | str | os.PathLike[str] = True,
     ) -> None:
-        if missing := [name for name in PACKAGES if importlib.util.find_spec(name) is None]:
-            raise ImportError(f'recognition needs {", ".join(missing)}: run pip install ".[vision]" in the checkout')
+        _checks.installed("vision", "recognition", PACKAGES)
         self._phrases = phrases(tuple(animals), tuple(landmarks))
         self._captions = [caption for _, _, caption in self._phrases]
         self._models = Models(model, matcher)
