@@ -16,6 +16,7 @@ class DuelPlayer(PaperPlayer):
     """Takes known pairs as the paper's player does, and otherwise makes the move that a policy gives.
 
     `policy` is indexed by pairs, known cards, the mover's lead (centred on 0) and whether the other has just passed.
+    It is solved for two copies of each face. With more it plays legally, but not at its best.
     """
 
     policy: np.ndarray = field(default_factory=lambda: np.zeros((1, 1, 1, 2)), repr=False)
