@@ -161,7 +161,7 @@ def _word(word: str, view: int) -> bytes:
 
 def _lettering(text: str, font_name: str, ink: str, ground: str) -> Image.Image:
     path = Path(matplotlib.get_data_path(), "fonts", "ttf", font_name)
-    font = ImageFont.truetype(path, 80, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(str(path), 80, layout_engine=ImageFont.Layout.BASIC)
     font = font.font_variant(size=min(80, int(80 * 0.82 * SIDE / font.getlength(text))))
     picture = Image.new("RGB", (SIDE, SIDE), ground)
     ImageDraw.Draw(picture).text((SIDE / 2, SIDE / 2), text, ink, font, anchor="mm")
