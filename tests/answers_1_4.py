@@ -1,18 +1,14 @@
-"""The checks of lessons 1 to 4 accept right answers, however written, and name the typical mistakes."""
+"""Right answers to the exercises of lessons 1 to 4, and typical wrong ones with their hints."""
 
 import math
-from collections import Counter
 from functools import cache, partial
 from itertools import pairwise, permutations
 from random import Random
 
 import numpy as np
-import pytest
 from scipy import stats
 
 import memgame as mg
-from memgame.course.checking import fit_p_value, judge
-from memgame.course.lesson1 import tally
 from memgame.course.suspects import LINE_UP, SUSPECTS
 
 
@@ -170,33 +166,3 @@ WRONG = [
     ("4.4", lambda pairs: mg.exact(pairs).std, "standard deviation"),
     ("4.4", lambda pairs: mg.exact(pairs).variance + mg.exact(pairs).mean ** 2, "Subtract"),
 ]
-
-
-@pytest.mark.parametrize(("name", "answer"), RIGHT)
-def test_right_answers_pass(name, answer):
-    verdict = judge(name, answer)
-    assert verdict.status == "right", verdict.message
-
-
-@pytest.mark.parametrize(("name", "answer", "hint"), WRONG)
-def test_wrong_answers_get_their_hint(name, answer, hint):
-    verdict = judge(name, answer)
-    assert verdict.status == "wrong"
-    assert hint in verdict.message
-
-
-@pytest.mark.parametrize("name", sorted({name for name, _ in RIGHT}))
-def test_blank_answers_are_unanswered(name):
-    assert judge(name, None if name in ("3.2", "3.3") else lambda *_: None).status == "unanswered"
-
-
-def test_the_reference_player_has_the_exact_law():
-    lengths = Counter(tally(deck)[0] for deck in set(permutations("AABBCCDD")))
-    assert {moves: count / 2520 for moves, count in lengths.items()} == pytest.approx(mg.exact(4).pmf.to_dict())
-
-
-@pytest.mark.parametrize(("name", "fails"), [("W", []), ("X", [40]), ("Y", []), ("Z", [2])])
-def test_the_line_up_fails_where_it_should(name, fails):
-    rng = Random(2)
-    samples = {pairs: [LINE_UP[name](pairs, rng) for _ in range(1000)] for pairs in (2, 8, 40)}
-    assert [pairs for pairs in samples if fit_p_value(samples[pairs], mg.exact(pairs).pmf) < 1e-6] == fails

@@ -1,14 +1,11 @@
-"""The checks of lessons 5 to 8 accept right answers, however written, and name the typical mistakes."""
+"""Right answers to the exercises of lessons 5 to 8, and typical wrong ones with their hints."""
 
 import math
 from itertools import product
 from random import Random
 
 import numpy as np
-import pytest
 from scipy import stats
-
-from memgame.course.checking import judge
 
 
 def counted_tries(chance, u):
@@ -142,21 +139,3 @@ WRONG = [
     ("8.3", bootstrap(rate=lambda h, t: np.mean(h / t)), "do not average"),
     ("8.3", lambda h, t, seed: (h.sum() * (t - h).sum() / t.sum() ** 3) ** 0.5, "whole people"),
 ]
-
-
-@pytest.mark.parametrize(("name", "answer"), RIGHT)
-def test_a_right_answer_is_accepted(name, answer):
-    verdict = judge(name, answer)
-    assert verdict.status == "right", verdict.message
-
-
-@pytest.mark.parametrize(("name", "answer", "hint"), WRONG)
-def test_a_typical_mistake_is_named(name, answer, hint):
-    verdict = judge(name, answer)
-    assert verdict.status == "wrong"
-    assert hint in verdict.message
-
-
-@pytest.mark.parametrize("name", sorted({name for name, _ in RIGHT}))
-def test_an_empty_answer_is_not_called_wrong(name):
-    assert judge(name, None if name == "7.2" else lambda *given: None).status == "unanswered"
