@@ -24,14 +24,18 @@ def _named(strategies: Strategies, rules: Rules) -> dict[str, Strategy]:
     return entrants
 
 
+def _checked_players(players: int) -> int:
+    return _checks.whole("players", players, 2, 6)
+
+
 def _played(entrants: Mapping[str, Strategy], names: Sequence[str], rules: Rules, key: str) -> Game:
-    _checks.whole("players", len(names), 2, 6)
     return play_deal(shuffled(key), [entrants[name] for name in names], names, rules, Random(f"play {key}"))
 
 
 def play(strategies: Strategies, seed: int | None = None, rules: Rules = USUAL) -> Game:
     """One game, with a strategy for each of two to six seats."""
     entrants = _named(strategies, rules)
+    _checked_players(len(entrants))
     return _played(entrants, list(entrants), rules, f"{_checks.seed(seed)} 0")
 
 
@@ -55,7 +59,7 @@ def tournament(
 ) -> tournaments.Tournament:
     """Let every group of `players` strategies play `games` games, on the same deals, each played from every seat."""
     entrants = _named(strategies, rules)
-    lineups = tournaments.round_robin(entrants, _checks.whole("players", players, 2, 6))
+    lineups = tournaments.round_robin(entrants, _checked_players(players))
     return tournaments.run(lineups, _referee(entrants, rules), games, seed, workers)
 
 
@@ -71,5 +75,5 @@ def challenge(
 ) -> tournaments.Tournament:
     """One "challenger" at a table where every other seat is the "field"."""
     entrants = _named({"challenger": strategy, "field": field}, rules)
-    lineup = ("challenger", *["field"] * (_checks.whole("players", players, 2, 6) - 1))
+    lineup = ("challenger", *["field"] * (_checked_players(players) - 1))
     return tournaments.run([lineup], _referee(entrants, rules), games, seed, workers)

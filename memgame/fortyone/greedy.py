@@ -53,7 +53,7 @@ class TotalPoints(Strategy):
 
     def takes(self, view: View, rng: Random) -> bool:
         (suit, by_card), offer = self._plan(view), view.offer
-        if by_card and VALUE[offer] < 10:
+        if by_card and offer not in _SPECIAL:
             return False
         if offer[-1] != suit:
             return by_card and specials(view.hand).count(suit) < 2 and len(specials(view.hand)) < 4
@@ -66,7 +66,9 @@ class TotalPoints(Strategy):
             return max(others, key=VALUE.__getitem__)
         if by_card and specials(view.hand).count(suit) < 2:  # Other suits' special cards keep options open.
             others = (
-                [held for held in others if VALUE[held] < 10] or [c for c in view.choices if VALUE[c] < 10] or others
+                [held for held in others if held not in _SPECIAL]
+                or [c for c in view.choices if c not in _SPECIAL]
+                or others
             )
         return min(others or view.choices, key=VALUE.__getitem__)
 
