@@ -87,6 +87,10 @@ class Exact(Law):
         return np.array(finished), np.array(sizes), float(left)
 
 
+def checked_pairs(pairs: int) -> int:
+    return _checks.whole("pairs", pairs, 1, MAX_PAIRS, purpose="for an exact law")
+
+
 def size_curves(values: np.ndarray) -> pd.DataFrame:
     moves = pd.RangeIndex(1, len(values) + 1, name="move")
     return pd.DataFrame(values, index=moves, columns=list(SIZES), copy=True)
@@ -101,4 +105,4 @@ def exact(pairs: int, memory: Memory = PERFECT) -> Exact:
     >>> round(law.mean, 3), law.quantile(0.5)
     (1061.949, 1046)
     """
-    return Exact(_checks.whole("pairs", pairs, 1, MAX_PAIRS, purpose="for an exact law"), checked_memory(memory))
+    return Exact(checked_pairs(pairs), checked_memory(memory))

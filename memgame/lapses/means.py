@@ -11,7 +11,7 @@ from memgame import _checks
 from memgame._progress import progress_bar
 from memgame._threads import as_finished, worker_count
 from memgame.lapses import chain, solve
-from memgame.lapses.exact import MAX_PAIRS
+from memgame.lapses.exact import checked_pairs
 from memgame.lapses.sweep import describe_settings, settings_of
 from memgame.memory import Memory
 
@@ -28,8 +28,7 @@ def exact_means(
     >>> exact_means([2, 3], Memory.uniform(0))["mean"].round(9).tolist()
     [4.0, 9.0]
     """
-    purpose = "for an exact law"
-    decks = [_checks.whole("pairs", deck, 1, MAX_PAIRS, purpose=purpose) for deck in _checks.several("pairs", pairs)]
+    decks = [checked_pairs(deck) for deck in _checks.several("pairs", pairs)]
     settings = settings_of(decks, memories)
     players = [memory for _, memory in settings[: len(settings) // len(decks)]]
     threads, largest, stop = worker_count(workers), max(decks), False

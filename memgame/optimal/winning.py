@@ -10,6 +10,7 @@ import pandas as pd
 
 from memgame import _checks
 from memgame.cards import PaperPlayer, Player
+from memgame.cards.rules import PASSING
 from memgame.memory import PERFECT
 from memgame.optimal.duel import TIE, duel
 from memgame.optimal.duel_player import DuelPlayer
@@ -128,7 +129,7 @@ def head_to_head(pairs: int, first: Player, second: Player, passing: str = "know
     -0.2
     """
     pairs = _checks.whole("pairs", pairs, 1, MAX_PAIRS, purpose="with the score in the state")
-    duel(pairs, 0, passing)
+    passing = _checks.one_of("passing", passing, PASSING)
     players: list[Any] = [first, second]
     for name, player in zip(("first", "second"), players, strict=True):
         if type(player) not in (PaperPlayer, DuelPlayer) or player.memory != PERFECT:
