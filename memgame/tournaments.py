@@ -13,6 +13,8 @@ from memgame import _checks, _display
 from memgame._progress import progress_bar
 from memgame._threads import worker_count
 
+__all__ = ["Tournament"]
+
 MAX_GAMES = 2_000_000
 _Z = 1.959964
 

@@ -15,6 +15,8 @@ from memgame.people import fit
 from memgame.report.card_pictures import bare, draw_card
 from memgame.report.style import RED, SKY
 
+__all__ = ["review_html", "still_picture"]
+
 _MEANINGS = [
     "going back for a known pair",
     "choosing a new first card",

@@ -13,6 +13,8 @@ import pandas as pd
 
 from memgame.law import Law
 
+__all__ = ["fit_p_value"]
+
 FALSE_ALARM = 1e-6
 """The chance with which a statistical check may reject a right answer."""
 

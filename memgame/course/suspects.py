@@ -10,6 +10,8 @@ from random import Random
 from memgame.course.lesson1 import tally
 from memgame.lapses.exact import exact
 
+__all__ = ["LINE_UP", "SUSPECTS"]
+
 Simulator = Callable[[int, Random], int]
 _law = cache(exact)
 

@@ -12,6 +12,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from memgame._checks import one_of, whole
 
+__all__ = ["back", "blurred"]
+
 CATEGORIES = ("Animals", "Words", "Landmarks")
 ANIMALS = (
     "cat", "dog", "horse", "lion", "turtle", "deer", "zebra", "rhinoceros", "fox", "cow", "chicken", "sheep",

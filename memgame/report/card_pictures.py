@@ -10,6 +10,8 @@ from matplotlib.patches import FancyBboxPatch
 from memgame.cards import Game, Table
 from memgame.report.style import BLUE, GREEN, GREY, ORANGE
 
+__all__ = ["plot_game", "plot_kinds_of_pairs", "plot_storyboard"]
+
 STATES: dict[str, dict[str, Any]] = {
     "unseen": {"facecolor": BLUE, "edgecolor": BLUE},
     "seen": {"facecolor": "#D5E6F2", "edgecolor": BLUE},

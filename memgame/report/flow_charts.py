@@ -11,6 +11,8 @@ from memgame import _checks
 from memgame.memory import READINGS
 from memgame.report.style import RED
 
+__all__ = ["plot_imperfect_algorithm", "plot_perfect_algorithm"]
+
 Point = tuple[float, float]
 _QUESTION, _FLIP, _CHANCE = "#DCEBF5", "#F2F2F2", "#FCEBC8"
 _WORDS = [

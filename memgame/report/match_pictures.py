@@ -8,6 +8,8 @@ from typing import Any
 import matplotlib.pyplot as plt
 from PIL import Image, ImageOps
 
+__all__ = ["plot_tiles"]
+
 
 def plot_tiles(groups: dict[str, Sequence[bytes]], columns: int, captions: Sequence[str] = ()) -> None:
     """Titled grids of pictures, side by side. `captions` go under the pictures of each grid."""

@@ -14,6 +14,8 @@ from memgame.lapses.simulate import Run
 from memgame.memory import CHANCES, SIZES
 from memgame.report.style import GREY, RED, ordered_colours, plain_log_axis
 
+__all__ = ["moves_table", "plot_moves", "plot_sizes", "sizes_table"]
+
 Experiment = Mapping[Any, tuple[Run, Exact]]
 QUARTILES = [0.25, 0.5, 0.75]
 

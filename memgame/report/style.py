@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.rcsetup import cycler
 
+__all__ = ["plain_log_axis"]
+
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
     "#0072B2",
