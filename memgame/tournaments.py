@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks, _display
+from memgame._engine.threads import worker_count
 from memgame._progress import progress_bar
-from memgame._threads import worker_count
 
 __all__ = ["Tournament"]
 

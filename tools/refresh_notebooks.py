@@ -8,8 +8,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from memgame._engine.threads import worker_count
 from memgame._files import write_atomically
-from memgame._threads import worker_count
 from memgame.pipeline.execute import Execution, NotebookStopped, run_together, tidy_text
 from memgame.pipeline.jobs import select
 

@@ -9,7 +9,7 @@ import argparse
 import json
 from pathlib import Path
 
-from memgame._threads import worker_count
+from memgame._engine.threads import worker_count
 from memgame.cli.printing import note, print_json
 from memgame.pipeline import jobs
 

@@ -8,8 +8,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +18,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
+from memgame._engine.threads import side_by_side
 from memgame._progress import progress_bar
-from memgame._threads import as_finished
 from memgame.pipeline.jobs import Job
 
 _START_ATTEMPTS = 3
@@ -126,19 +124,19 @@ def run_together(executions: Sequence[Execution], workers: int, report: Callable
     def show_progress() -> None:
         bar.update(sum(execution.cell for execution in executions) - bar.n)
 
+    def stop_all() -> None:
+        for execution in executions:
+            execution.stop()
+
     bar = progress_bar(sum(execution.cells for execution in executions), "Notebooks", sys.stderr.isatty())
-    with ThreadPoolExecutor(workers) as pool, bar:
+    with bar, side_by_side(Execution.run, executions, workers, stop_all, show_progress, linger=True) as finished:
         try:
-            with closing(as_finished(pool, Execution.run, executions, workers, show_progress)) as finished:
-                for count, (execution, _) in enumerate(finished, start=1):
-                    bar.clear()
-                    report(f"[{count}/{len(executions)}] {execution.job.name} ({execution.seconds:.0f} s)")
+            for count, (execution, _) in enumerate(finished, start=1):
+                bar.clear()
+                report(f"[{count}/{len(executions)}] {execution.job.name} ({execution.seconds:.0f} s)")
         except KeyboardInterrupt:
             places = "; ".join(execution.place for execution in executions if execution.running)
             raise KeyboardInterrupt(f"in {places}" if places else "before any notebook began") from None
-        finally:
-            for execution in executions:
-                execution.stop()
 
 
 def tidy_text(notebook: Any) -> str:

@@ -1,0 +1,33 @@
+"""The standard error of a mean, for independent values and for values that come in groups."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Z_95 = 1.959964  # A normal variable is within this many standard deviations of its mean 95% of the time.
+
+
+def standard_error(values: ArrayLike, counts: ArrayLike | None = None) -> float:
+    """Of the mean of independent values, each of which occurred once or `counts` times. NaN for a single value.
+
+    >>> standard_error([1, 3]), standard_error([0, 4], counts=[3, 1])
+    (1.0, 1.0)
+    """
+    values = np.asarray(values)
+    total = len(values) if counts is None else int(np.sum(counts))
+    if total < 2:
+        return math.nan
+    deviations = values - np.average(values, weights=counts)
+    return math.sqrt(np.average(deviations**2, weights=counts) / (total - 1))
+
+
+def grouped_standard_error(sums: ArrayLike, counts: ArrayLike) -> float:
+    """Of the mean of all values, from each group's sum and size. Only the groups need be independent.
+
+    >>> grouped_standard_error(sums=[2, 6], counts=[2, 2])
+    1.0
+    """
+    sums, counts = np.asarray(sums), np.asarray(counts)
+    mean = sums.sum() / counts.sum()
+    return standard_error(sums - mean * counts) / float(counts.mean())
