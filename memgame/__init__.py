@@ -16,8 +16,7 @@ from memgame.lapses.sweep import sweep
 from memgame.lapses.versus import versus
 from memgame.memory import READINGS, Memory
 from memgame.opponents import OutOfReach, opponent
-from memgame.optimal.duel import Duel, duel
-from memgame.optimal.solitaire import Solitaire, solitaire
+from memgame.optimal import Duel, Solitaire, duel, solitaire
 from memgame.people import fit, read_log
 
 __all__ = [

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import memgame as mg
 from memgame.cards import Rules, Table, play, play_many
 from memgame.course.checking import fit_p_value
-from memgame.optimal import misses
-from memgame.optimal.perfect import PlainGame
+from memgame.optimal.one_player import misses
+from memgame.optimal.one_player.plain_game import PlainGame
 
 
 def search_over_deals(ranks, copies, simultaneous):

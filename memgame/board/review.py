@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from memgame.board.sitting import Sitting
 from memgame.memory import CHANCES
-from memgame.optimal.solitaire import solitaire
+from memgame.optimal import solitaire
 from memgame.people import fit
 from memgame.report.card_pictures import bare, draw_card
 from memgame.report.style import RED, SKY

@@ -1,8 +1,23 @@
 """Best play, alone and against others. `solitaire` and `duel` are also at the top level."""
 
-from memgame.optimal.full_state import full_state_table
-from memgame.optimal.tactics import Move
-from memgame.optimal.variants import Variant, variant
-from memgame.optimal.winning import Outcome, Winning, head_to_head, play_to_win
+from memgame.optimal.one_player.solitaire import Solitaire, solitaire
+from memgame.optimal.two_players.duel import Duel, duel
+from memgame.optimal.two_players.full_state import full_state_table
+from memgame.optimal.two_players.moves import Move
+from memgame.optimal.two_players.winning import Outcome, Winning, head_to_head, play_to_win
+from memgame.optimal.variants.solver import Variant, variant
 
-__all__ = ["Move", "Outcome", "Variant", "Winning", "full_state_table", "head_to_head", "play_to_win", "variant"]
+__all__ = [
+    "Duel",
+    "Move",
+    "Outcome",
+    "Solitaire",
+    "Variant",
+    "Winning",
+    "duel",
+    "full_state_table",
+    "head_to_head",
+    "play_to_win",
+    "solitaire",
+    "variant",
+]

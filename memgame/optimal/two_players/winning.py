@@ -12,9 +12,9 @@ from memgame import _checks
 from memgame.cards import PaperPlayer, Player
 from memgame.cards.rules import PASSING
 from memgame.memory import PERFECT
-from memgame.optimal.duel import TIE, duel
-from memgame.optimal.duel_player import DuelPlayer
-from memgame.optimal.tactics import PREFERENCE, Move, possible, results
+from memgame.optimal.two_players.duel import TIE, duel
+from memgame.optimal.two_players.moves import PREFERENCE, Move, possible, results
+from memgame.optimal.two_players.player import DuelPlayer
 
 MAX_PAIRS = 100
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memgame.optimal.misses import Edges, unit_chance
+from memgame.optimal.one_player.misses import Edges, unit_chance
 
 
 @dataclass(frozen=True)

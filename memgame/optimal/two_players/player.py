@@ -8,7 +8,7 @@ import numpy as np
 
 from memgame.cards.players import PASS, PaperPlayer, Pass
 from memgame.cards.view import View
-from memgame.optimal.tactics import Move
+from memgame.optimal.two_players.moves import Move
 
 
 @dataclass(frozen=True, eq=False)

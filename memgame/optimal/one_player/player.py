@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from memgame.cards.view import Face, View
-from memgame.optimal.rank_search import HIDDEN, MATCH, RankSearch
-from memgame.optimal.rank_states import Kind, kept
+from memgame.optimal.one_player.rank_search import HIDDEN, MATCH, RankSearch
+from memgame.optimal.one_player.rank_states import Kind, kept
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,11 +11,11 @@ import pandas as pd
 from memgame import _checks
 from memgame.cards import PaperPlayer, Player, Rules
 from memgame.law import Law
-from memgame.optimal import misses
-from memgame.optimal.perfect import PlainGame
-from memgame.optimal.rank_search import SECOND_CARDS, RankSearch
-from memgame.optimal.rank_states import kinds_of
-from memgame.optimal.solitaire_player import SolitairePlayer
+from memgame.optimal.one_player import misses
+from memgame.optimal.one_player.plain_game import PlainGame
+from memgame.optimal.one_player.player import SolitairePlayer
+from memgame.optimal.one_player.rank_search import SECOND_CARDS, RankSearch
+from memgame.optimal.one_player.rank_states import kinds_of
 
 MAX_PAIRS = 20_000
 MAX_PAIRS_FOR_DISTRIBUTION = 1000

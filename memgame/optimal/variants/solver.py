@@ -12,8 +12,8 @@ from memgame._progress import progress_bar
 from memgame.cards.players import PASS, Pass
 from memgame.cards.rules import USUAL, Rules
 from memgame.cards.view import View
-from memgame.optimal.duel import TIE
-from memgame.optimal.variant_rules import SACRIFICE, BagTable, OpenTable, State, Step
+from memgame.optimal.two_players.duel import TIE
+from memgame.optimal.variants.plans import SACRIFICE, BagTable, OpenTable, State, Step
 
 MAX_PAIRS = 100
 MAX_SEATS = 8

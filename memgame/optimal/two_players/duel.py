@@ -14,8 +14,8 @@ from memgame import _checks, _display
 from memgame._progress import progress_bar
 from memgame.cards.rules import PASSING, Rules
 from memgame.memory import PERFECT, Memory
-from memgame.optimal.duel_player import DuelPlayer
-from memgame.optimal.tactics import PREFERENCE, Move, possible, results
+from memgame.optimal.two_players.moves import PREFERENCE, Move, possible, results
+from memgame.optimal.two_players.player import DuelPlayer
 
 MAX_PAIRS = 20_000
 MAX_PAIRS_FOR_FRACTIONS = 400

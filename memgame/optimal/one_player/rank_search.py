@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memgame._progress import progress_bar
-from memgame.optimal.misses import Edges, unit_chance, zeros
-from memgame.optimal.rank_states import RankStates
+from memgame.optimal.one_player.misses import Edges, unit_chance, zeros
+from memgame.optimal.one_player.rank_states import RankStates
 
 SECOND_CARDS = ("matching card", "hidden card", "other seen card")
 MATCH, HIDDEN, OTHER, SEEN_FIRST = range(4)

@@ -1,0 +1,1 @@
+"""Solitaire: one player with perfect memory, who wants the fewest moves."""

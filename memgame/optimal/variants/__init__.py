@@ -1,0 +1,1 @@
+"""The variants that Gerez names: finite memory, more players, more flips, and the bag."""
