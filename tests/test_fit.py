@@ -15,10 +15,10 @@ from memgame.people import (
     compare_conditions,
     compare_models,
     games_needed,
-    likelihood,
     log_of,
 )
-from memgame.people.choices import describe, prepared
+from memgame.people.fitting import likelihood
+from memgame.people.fitting.choices import describe, prepared
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
 

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import memgame as mg
 from memgame.cards import PaperPlayer, play_many
 from memgame.cli import main
-from memgame.people import LogError, LogWarning, log_of, sheets
+from memgame.people import LogError, LogWarning, log_of
+from memgame.people.logs import sheets
 
 FIXTURES = Path(__file__).with_name("fixtures")
 FACES = ["NA", "Café", "007", "null", "1.0"]

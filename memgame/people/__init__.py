@@ -1,10 +1,10 @@
 """Reading people's flips, and estimating their memory. The estimates describe play; they are no clinical measure."""
 
-from memgame.people.estimate import MODELS, fit
+from memgame.people.fitting.estimate import MODELS, fit
+from memgame.people.fitting.studies import compare_conditions, compare_models, games_needed
 from memgame.people.forgetting import CapacityPlayer, DecayPlayer
-from memgame.people.log import log_of, read_log
-from memgame.people.sheets import LogError, LogWarning
-from memgame.people.studies import compare_conditions, compare_models, games_needed
+from memgame.people.logs.reading import log_of, read_log
+from memgame.people.logs.sheets import LogError, LogWarning
 
 __all__ = [
     "MODELS",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from memgame.people.sheets import LogError, Sheet, each_distinct
+from memgame.people.logs.sheets import LogError, Sheet, each_distinct
 
 # For each native column, the headers that are taken for it, best first.
 _ALIASES = {

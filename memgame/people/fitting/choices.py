@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from memgame._compiled import compiled
-from memgame.people.games import grouped, places_in_game
-from memgame.people.log import NATIVE, Source, read_log
-from memgame.people.sheets import LogError
+from memgame.people.logs.game_boundaries import grouped, places_in_game
+from memgame.people.logs.reading import NATIVE, Source, read_log
+from memgame.people.logs.sheets import LogError
 
 # The columns of `describe`: the chance of having a target in mind, and the chance of the chosen card when going for a
 # target, when exploring, and when picking at random.

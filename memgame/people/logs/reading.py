@@ -13,10 +13,10 @@ from memgame import _checks
 from memgame._progress import progress_bar
 from memgame.cards import Game
 from memgame.cards.table import MAX_PAIRS
-from memgame.people.columns import checked_mapping, flips_of, is_header
-from memgame.people.games import KEYS, places_in_game, split_games
-from memgame.people.replay import LoggedGame, Partners
-from memgame.people.sheets import MAX_ROWS, LogError, NoHeader, Sheet, as_text, each_distinct, read_sheets, warn
+from memgame.people.logs.columns import checked_mapping, flips_of, is_header
+from memgame.people.logs.game_boundaries import KEYS, places_in_game, split_games
+from memgame.people.logs.replay import LoggedGame, Partners
+from memgame.people.logs.sheets import MAX_ROWS, LogError, NoHeader, Sheet, as_text, each_distinct, read_sheets, warn
 
 NATIVE = ("player", "condition", "game", "pairs", "move", "position", "face")
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame

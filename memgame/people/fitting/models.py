@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memgame.memory import CHANCES
-from memgame.people import likelihood
-from memgame.people.choices import Flips, describe
-from memgame.people.likelihood import DROP, Evidence
+from memgame.people.fitting import likelihood
+from memgame.people.fitting.choices import Flips, describe
+from memgame.people.fitting.likelihood import DROP, Evidence
 
 FORGETTING = {"lapses": None, "capacity": "capacity", "decay": "half_life"}
 _SHORTEST_HALF_LIFE = 0.25

@@ -9,10 +9,10 @@ import pandas as pd
 from memgame import _checks
 from memgame._progress import progress_bar
 from memgame.memory import READINGS
-from memgame.people.choices import prepared
-from memgame.people.columns import plain
-from memgame.people.log import Source
-from memgame.people.models import FORGETTING, Fitted
+from memgame.people.fitting.choices import prepared
+from memgame.people.fitting.models import FORGETTING, Fitted
+from memgame.people.logs.columns import plain
+from memgame.people.logs.reading import Source
 
 MODELS = tuple(FORGETTING)
 

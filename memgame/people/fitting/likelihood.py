@@ -12,7 +12,7 @@ import numpy as np
 from memgame._compiled import compiled, inlined
 from memgame.lapses import chain
 from memgame.memory import Memory
-from memgame.people.choices import AS_NEW, AS_RANDOM, AS_TARGET, IN_MIND
+from memgame.people.fitting.choices import AS_NEW, AS_RANDOM, AS_TARGET, IN_MIND
 
 DROP = 1.920729  # Half the 95% point of chi-square with one degree of freedom.
 _SCAN = 10

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from memgame.people.sheets import Sheet
+from memgame.people.logs.sheets import Sheet
 
 KEYS = ("file", "player", "condition", "game")
 _OF_A_FLIP = {"move", "flip", "position", "face", "pair", "match", "mover", "_second"}

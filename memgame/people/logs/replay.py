@@ -7,7 +7,7 @@ from typing import Any
 
 from memgame.cards import IllegalMove, Rules, Table
 from memgame.cards.table import MAX_PAIRS
-from memgame.people.sheets import LogError, Sheet
+from memgame.people.logs.sheets import LogError, Sheet
 
 _ENDLESS = Rules(patience=10**9)
 Partners = dict[str, str]

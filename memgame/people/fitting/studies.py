@@ -11,10 +11,10 @@ from memgame import _checks
 from memgame._progress import progress_bar
 from memgame.cards import PaperPlayer, play_many
 from memgame.memory import CHANCES, READINGS, Memory, checked_memory
-from memgame.people.choices import prepared
-from memgame.people.estimate import MODELS, column_named, fit, rows_by
-from memgame.people.log import Source, log_of
-from memgame.people.models import Fitted
+from memgame.people.fitting.choices import prepared
+from memgame.people.fitting.estimate import MODELS, column_named, fit, rows_by
+from memgame.people.fitting.models import Fitted
+from memgame.people.logs.reading import Source, log_of
 
 _MAX_BLOCKS = 100
 

@@ -1,0 +1,1 @@
+"""Read flip logs. `reading` takes a file through `sheets`, `columns`, `game_boundaries` and `replay`, in that order."""
