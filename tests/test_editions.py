@@ -1,3 +1,5 @@
+import ast
+import hashlib
 import json
 import os
 import re
@@ -10,10 +12,12 @@ from contextlib import closing
 import nbformat
 import pytest
 from helpers import needs
+from links import broken_links, links_of
 from nbclient import NotebookClient
 
 from memgame.cli import main
-from memgame.pipeline.jobs import LESSONS, shipped_folder
+from memgame.course import editions
+from memgame.pipeline.jobs import JOBS, LESSONS, shipped_folder
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +25,18 @@ def student(tmp_path_factory):
     folder = tmp_path_factory.mktemp("student")
     assert main(["notebooks", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture(scope="module")
+def teacher(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teacher")
+    assert main(["notebooks", str(folder), "--teacher"]) == 0
+    return folder
+
+
+@pytest.fixture(params=["student", "teacher"])
+def edition(request):
+    return request.getfixturevalue(request.param)
 
 
 def source_of(lesson):
@@ -48,20 +64,60 @@ def test_the_students_lesson_has_no_solutions_and_runs_to_the_end(student, lesso
             assert "SOLUTION" not in cell.source
             assert not cell.get("outputs")
     NotebookClient(notebook, resources={"metadata": {"path": student / "course"}}).execute()
-    assert {
-        text[0] for text in printed(cell for cell in notebook.cells if "check" in cell.metadata.get("tags", []))
-    } == {"…"}
+    checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
+    assert {text[0] for text in printed(checks)} == {"…"}
 
 
-def test_links_in_an_edition_lead_to_files(student):
-    pages = [*student.rglob("*.ipynb"), *student.rglob("*.md")]
-    links = [
-        (page, link)
-        for page in pages
-        for link in re.findall(r"\]\(([\w./-]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
-    ]
-    assert len(links) > 50
-    assert not [(page.name, link) for page, link in links if not (page.parent / link).exists()]
+def meaning_of(code):
+    """The syntax tree, with each link inside a string cut down to its words."""
+    tree = ast.parse(code)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = words_of(node.value)
+    return ast.dump(tree)
+
+
+def words_of(markdown):
+    return re.sub(r"\[([^\[\]]+)\]\([^)]+\)", r"\1", markdown)
+
+
+@pytest.mark.parametrize("name", sorted({f"{job.notebook}.ipynb" for job in JOBS}))
+def test_a_notebook_is_valid_and_differs_only_in_links_and_solutions(edition, teacher, name):
+    nbformat.validate(json.loads((edition / name).read_text(encoding="utf-8")))
+    originals = nbformat.read(shipped_folder("notebooks") / name, 4).cells
+    for cell, original in zip(nbformat.read(edition / name, 4).cells, originals, strict=True):
+        read = meaning_of if cell.cell_type == "code" else words_of
+        content = read(cell.source)  # Even a cell whose solution is gone must parse.
+        if edition == teacher or not original.metadata.get("nbgrader", {}).get("solution"):
+            assert content == read(original.source)
+
+
+def test_links_in_an_edition_lead_to_its_files_and_headings(edition):
+    pages = [*edition.rglob("*.ipynb"), *edition.rglob("*.md")]
+    assert sum(len(links_of(page)) for page in pages) > 50
+    assert not broken_links(pages, within=edition)
+
+
+def test_only_links_to_what_is_left_behind_are_dropped(student, teacher):
+    source = shipped_folder("notebooks")
+    for path in teacher.rglob("*.ipynb"):
+        kept = [link for link in links_of(source / path.relative_to(teacher)) if "figures/" not in link]
+        assert len(links_of(path)) == len(kept), path.name
+    assert "docs/teaching.md" in links_of(teacher / "00_index.ipynb")
+    assert "docs/teaching.md" not in links_of(student / "00_index.ipynb")
+
+
+@pytest.mark.parametrize("with_record", [True, False])
+def test_a_notebook_that_was_handed_out_broken_is_mended(student, tmp_path, monkeypatch, with_record):
+    name, broken = "03_imperfect_memory.ipynb", b'{"cells": the gallery'
+    (tmp_path / name).write_bytes(broken)
+    digest = hashlib.sha256(broken).hexdigest()
+    if with_record:
+        (tmp_path / ".memgame-notebooks.json").write_text(json.dumps({name: digest}))
+    else:
+        monkeypatch.setattr(editions, "_BROKEN_DIGEST", digest)
+    assert main(["notebooks", str(tmp_path)]) == 0
+    assert (tmp_path / name).read_bytes() == (student / name).read_bytes()
 
 
 def test_an_edited_file_is_never_replaced(tmp_path, capsys):

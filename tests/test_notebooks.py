@@ -9,17 +9,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from links import broken_links, links_of, markdown_of
 
 from memgame.pipeline.jobs import JOBS
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-
-
-def markdown_of(path):
-    if path.suffix == ".md":
-        return path.read_text(encoding="utf-8")
-    return "\n".join(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -38,11 +33,16 @@ def test_every_notebook_is_in_the_pipeline_and_the_index():
     assert [job.notebook for job in JOBS if f"({job.notebook}.ipynb)" not in index] == ["00_index"]
 
 
-def test_links_lead_to_files():
+def test_links_lead_to_files_and_headings():
     pages = [*NOTEBOOKS, ROOT / "README.md", ROOT / "figures/README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", markdown_of(page))]
-    assert links
-    assert not [(page.name, link) for page, link in links if not (page.parent / link).exists()]
+    assert sum(len(links_of(page)) for page in pages) > 50
+    assert not broken_links(pages, within=ROOT)
+
+
+def test_broken_links_are_found(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("# The `top`\n[a](page.md#the-top) [b](#the-top) [c](page.md#foot) [d](gone.md) [e](..)")
+    assert [link for _, link in broken_links([page], within=tmp_path)] == ["page.md#foot", "gone.md", ".."]
 
 
 def test_a_wrong_number_in_the_core_fails_nbval(tmp_path):
