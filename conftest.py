@@ -1,6 +1,11 @@
 import os
+import sys
+from pathlib import Path
 
 from hypothesis import settings
+
+sys.path.insert(0, str(Path(__file__).with_name("tests")))
+pytest_plugins = ["figure_checks"]
 
 # A progress bar on a slow machine would show up as a changed notebook output.
 os.environ["MEMGAME_PROGRESS"] = "0"
