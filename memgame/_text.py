@@ -2,13 +2,14 @@
 
 import re
 
+_MARKUP = re.compile(r"[\\`*_\[\]<>|$&]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
 
 def markdown_text(text: str) -> str:
     """Text that Markdown, and the HTML and mathematics inside it, will show as typed."""
-    return re.sub(r"[\\`*_\[\]<>|$&]", lambda mark: f"&#{ord(mark[0])};", " ".join(text.split()))
-
-
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+    one_line = " ".join(text.split())
+    return _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", one_line)
 
 
 def spreadsheet_text(text: str) -> str:

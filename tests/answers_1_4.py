@@ -23,9 +23,12 @@ def within(pairs, limit, games, rng):
 def lucky_by_place(deck):
     place = lucky = 0
     while place < len(deck):
-        new = deck[place] not in deck[:place]
-        lucky += new and deck[place] == deck[place + 1]
-        place += 1 + new
+        if deck[place] in deck[:place]:
+            place += 1
+            continue
+        if deck[place] == deck[place + 1]:
+            lucky += 1
+        place += 2
     return lucky
 
 
@@ -40,10 +43,13 @@ def swaps(pick):
 
 
 def blind(pairs, rng, draw=Random.sample):
-    table, moves = list(range(pairs)) * 2, 0
+    table = list(range(pairs)) * 2
+    moves = 0
     while table:
         first, second = draw(rng, table, k=2)
-        table, moves = [face for face in table if not face == first == second], moves + 1
+        if first == second:
+            table = [face for face in table if face != first]
+        moves += 1
     return moves
 
 
@@ -52,15 +58,20 @@ def t_interval(lengths, level, factor=lambda level, games: stats.t.isf((1 - leve
 
 
 def wilson(hits, games):
-    share, k = hits / games, 1.96**2 / games
+    share = hits / games
+    k = 1.96**2 / games
     return sorted(np.roots([1 + k, -2 * share - k, share**2]))
 
 
 def forgetful(pairs, m3, rng, once=False, sees_second=True):
     deck = rng.sample(list(range(pairs)) * 2, 2 * pairs)
-    table, seen, moves, at_start = set(range(2 * pairs)), set(), 0, rng.random() < m3
+    table = set(range(2 * pairs))
+    seen = set()
+    moves = 0
+    at_start = rng.random() < m3
     while table:
-        first = min([a for a in seen for b in seen if a != b and deck[a] == deck[b]] or table - seen)
+        in_known_pairs = [a for a in seen for b in seen if a != b and deck[a] == deck[b]]
+        first = min(in_known_pairs or table - seen)
         seen.add(first)
         partner = [b for b in seen if b != first and deck[b] == deck[first]]
         recalls = at_start if once else rng.random() < m3
@@ -68,7 +79,8 @@ def forgetful(pairs, m3, rng, once=False, sees_second=True):
         if sees_second:
             seen.add(second)
         if deck[first] == deck[second]:
-            table, seen = table - {first, second}, seen - {first, second}
+            table -= {first, second}
+            seen -= {first, second}
         moves += 1
     return moves
 
@@ -83,14 +95,18 @@ def stream(pairs, m3, rng):
 
 
 def walk(pairs, rng, late=2):
-    single, fresh, moves = 0, pairs, 0
+    single, fresh = 0, pairs
+    moves = 0
     while unseen := single + 2 * fresh:
         if rng.randrange(unseen) < single:
-            single, moves = single - 1, moves + 1
+            single -= 1
+            moves += 1
         elif (second := rng.randrange(unseen - 1)) <= single:
-            fresh, moves = fresh - 1, moves + (late if second else 1)
+            fresh -= 1
+            moves += 1 if second == 0 else late
         else:
-            single, fresh, moves = single + 2, fresh - 2, moves + 1
+            single, fresh = single + 2, fresh - 2
+            moves += 1
     return moves
 
 

@@ -27,13 +27,18 @@ def bad_day(shift=0, proposal=None, successes=True, total=np.mean):
     def estimate(recalls, at_least, p, seed):
         q = proposal or at_least / recalls
         k = np.random.default_rng(seed + shift).binomial(recalls, q, 10_000)
-        return total((p / q) ** k * ((1 - p) / (1 - q)) ** ((recalls - k) * successes) * (k >= at_least))
+        weights = (p / q) ** k
+        if successes:
+            weights *= ((1 - p) / (1 - q)) ** (recalls - k)
+        return total(np.where(k >= at_least, weights, 0))
 
     return estimate
 
 
 def bad_day_by_steps(recalls, at_least, p, seed):
-    rng, q, total = Random(seed), (at_least + 1) / recalls, 0
+    rng = Random(seed)
+    q = (at_least + 1) / recalls
+    total = 0
     for _ in range(10_000):
         lapsed = [rng.random() < q for _ in range(recalls)]
         if sum(lapsed) >= at_least:
@@ -70,9 +75,10 @@ def bootstrap(rate=lambda h, t: h.sum() / t.sum(), replace=True, shift=0):
 
 
 def bootstrap_by_lists(hits, tries, seed):
-    rng, people = Random(seed), list(zip(hits.tolist(), tries.tolist(), strict=True))
-    totals = np.sum([rng.choices(people, k=len(people)) for _ in range(2000)], axis=1)
-    return np.std(totals[:, 0] / totals[:, 1])
+    rng = Random(seed)
+    people = list(zip(hits.tolist(), tries.tolist(), strict=True))
+    total_hits, total_tries = np.sum([rng.choices(people, k=len(people)) for _ in range(2000)], axis=1).T
+    return np.std(total_hits / total_tries)
 
 
 RIGHT = [

@@ -1,18 +1,20 @@
 """Hand out the notebooks: the student's edition, without solutions, or the teacher's."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING, NamedTuple
 
 from memgame._files import write_atomically
 from memgame.pipeline.jobs import JOBS, shipped_folder
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 _RECORD = ".memgame-notebooks.json"
 _TEACHERS_GUIDE = "teaching.md"
@@ -69,6 +71,8 @@ def _read_record(folder: Path) -> dict[str, str]:
 
 def _edition(teacher: bool) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The notebooks go at the top, and the manual in a folder among them."""
+    import nbformat  # A browser does not have it.
+
     notebooks = {f"notebooks/{job.notebook}.ipynb": job for job in JOBS}
     manual = {f"docs/{path.name}": path for path in sorted(shipped_folder("docs").glob("*.md"))}
     if not teacher:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -14,24 +14,35 @@ from memgame.lapses.exact import exact
 from memgame.memory import Memory
 
 
-def tally(deck: Sequence[Any]) -> tuple[int, int]:
+class Tally(NamedTuple):
+    moves: int
+    lucky: int
+
+
+def tally(deck: Sequence[Any]) -> Tally:
     """The moves and the lucky moves of a perfect player who explores from left to right."""
-    cards, seen, moves, lucky = iter(deck), set(), 0, 0
+    cards = iter(deck)
+    seen = set()
+    moves = lucky = 0
     for first in cards:
         moves += 1
-        if first not in seen:
-            second = next(cards)
-            moves += second in seen
-            lucky += second == first
-            seen |= {first, second}
-    return moves, lucky
+        if first in seen:
+            continue
+        second = next(cards)
+        if second in seen:
+            moves += 1  # The next move takes the pair that has just become known.
+        if second == first:
+            lucky += 1
+        seen |= {first, second}
+    return Tally(moves, lucky)
 
 
 @exercise("1.1")
 def _chance_within(chance_within: Any) -> str:
     games = 4000
     for pairs, limit in ((4, 5), (6, 9)):
-        share, cdf = number(chance_within, pairs, limit, games, Random(1)), exact(pairs).cdf
+        share = number(chance_within, pairs, limit, games, Random(1))
+        cdf = exact(pairs).cdf
         low, high = np.array(stats.binom.interval(1 - FALSE_ALARM / 2, games, cdf[limit])) / games
         if share > 1:
             raise Wrong("A chance lies between 0 and 1. Divide the count by the number of games.")
@@ -52,7 +63,8 @@ def _count_lucky(count_lucky: Any) -> str:
     rng = Random(1)
     decks = ["AA", "AABB", "ABBA", "ABCCAB", "ABACCB", *(rng.sample("ABCDEF" * 2, 12) for _ in range(200))]
     for deck in decks:
-        given, truth = number(count_lucky, list(deck)), tally(deck)[1]
+        given = number(count_lucky, list(deck))
+        truth = tally(deck).lucky
         if given != truth:
             raise Wrong(
                 f"For {''.join(deck)} you count {given:g}, and the truth is {truth}. Follow the player move by move: "
@@ -84,7 +96,8 @@ def _fair_shuffle(shuffle: Any) -> str:
 @exercise("1.4")
 def _play_blind(play_blind: Any) -> str:
     for pairs in (2, 5):
-        lengths, law = lengths_of(play_blind, pairs, games=3000), exact(pairs, Memory.uniform(0))
+        lengths = lengths_of(play_blind, pairs, games=3000)
+        law = exact(pairs, Memory.uniform(0))
         if not follows(lengths, law, tests=2):
             if not np.any(lengths % 2):
                 raise Wrong("Every length is even. Count moves, not flips.")

@@ -15,8 +15,10 @@ from memgame.memory import Memory
 @exercise("3.1")
 def _pearson(pearson: Any) -> str:
     for counts, chances in (([10, 48, 42], [1 / 15, 8 / 15, 6 / 15]), ([25, 35], [1 / 3, 2 / 3])):
-        observed, expected = np.array(counts), sum(counts) * np.array(chances)
-        given, squares = number(pearson, observed.copy(), np.array(chances)), (observed - expected) ** 2
+        observed = np.array(counts)
+        expected = sum(counts) * np.array(chances)
+        given = number(pearson, observed.copy(), np.array(chances))
+        squares = (observed - expected) ** 2
         if np.isclose(given, np.sum(squares / expected), rtol=1e-3):
             continue
         if np.isclose(given, np.sum(squares / observed), rtol=1e-3):
@@ -31,14 +33,15 @@ def _witness(witness: Any) -> str:
     if set(Counter(deck).values()) != {2}:
         raise Wrong('Give a deck in which every face appears exactly twice, such as "ABAB".')
     moves, lucky = tally(deck)
-    if sum(left == right for left, right in pairwise(deck)) == lucky:
+    equal_neighbours = sum(left == right for left, right in pairwise(deck))
+    if equal_neighbours == lucky:
         raise Wrong(f"Both give {moves} for this deck. When are two equal neighbours not flipped in the same move?")
     return "One deck is enough to prove a bug. Keep it as a test."
 
 
 @exercise("3.3")
 def _guilty(guilty: Any) -> str:
-    names = {name.upper() for name in guilty} - set(", ")
+    names = {name.upper() for name in guilty} - {",", " "}  # The answer may be one string, such as "W, Y".
     if names - set("WXYZ"):
         raise Wrong('Give the letters of the faulty simulators, from W, X, Y and Z, as a set such as {"W", "Y"}.')
     if names - set("XZ"):
@@ -55,7 +58,8 @@ def _mended(mended: Any) -> str:
         (0.5, "Perfect memory is right now. How often should the player's memory be put to the test?"),
         (0.8, "Does memory hold with chance m3, or lapse with it?"),
     ):
-        lengths, law = lengths_of(mended, 4, m3, games=3000), exact(4, Memory(m3=m3, lapse="explore"))
+        lengths = lengths_of(mended, 4, m3, games=3000)
+        law = exact(4, Memory(m3=m3, lapse="explore"))
         if not follows(lengths, law, tests=3):
             raise Wrong(f"With 4 pairs and m3 = {m3:g} the lengths do not fit the exact law. {hint}")
     return "One bug showed in the limiting case, and the other only away from it."

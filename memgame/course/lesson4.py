@@ -6,14 +6,15 @@ from typing import Any
 from memgame.course.checking import Wrong, exercise, follows, lengths_of, number
 from memgame.lapses.exact import exact
 
-# The mean number of lucky moves, from playing every deal.
+# The mean number of lucky moves from a state (known singles, untouched pairs), found by playing every deal.
 _LUCKY = {(0, 0): 0, (0, 1): 1, (0, 2): 2 / 3, (0, 3): 11 / 15, (0, 4): 74 / 105, (1, 1): 2 / 3}
 
 
 @exercise("4.1")
 def _chance_of_shortest(chance_of_shortest: Any) -> str:
     for pairs in (1, 2, 3, 8):
-        given, truth = number(chance_of_shortest, pairs), 1 / math.prod(range(1, 2 * pairs, 2))
+        given = number(chance_of_shortest, pairs)
+        truth = 1 / math.prod(range(1, 2 * pairs, 2))
         if not math.isclose(given, truth, rel_tol=1e-6):
             raise Wrong(
                 f"With pairs = {pairs} you give {given:.4g}, and the truth is {truth:.4g}. Every move must be lucky. "
@@ -25,7 +26,8 @@ def _chance_of_shortest(chance_of_shortest: Any) -> str:
 @exercise("4.2")
 def _walk(walk: Any) -> str:
     for pairs in (3, 8):
-        lengths, law = lengths_of(walk, pairs, games=3000), exact(pairs)
+        lengths = lengths_of(walk, pairs, games=3000)
+        law = exact(pairs)
         if not follows(lengths, law, tests=2):
             raise Wrong(
                 f"With {pairs} pairs your games average {lengths.mean():.2f} moves and do not fit the exact law, whose "
@@ -49,7 +51,8 @@ def _lucky_left(lucky_left: Any) -> str:
 @exercise("4.4")
 def _variance(variance: Any) -> str:
     for pairs in (2, 4, 8):
-        given, law = number(variance, pairs), exact(pairs)
+        given = number(variance, pairs)
+        law = exact(pairs)
         if math.isclose(given, law.variance, rel_tol=1e-6):
             continue
         if math.isclose(given, law.variance + law.mean**2):

@@ -8,11 +8,21 @@ from typing import Any
 import matplotlib.pyplot as plt
 from IPython.display import display
 
+Range = tuple[float, float, float] | list[Any]
 
-def explore(draw: Callable[..., Any], **ranges: tuple[float, float, float] | list[Any]) -> None:
-    """Show `draw()` with its defaults, then again under a slider for each named argument: (low, high, step) or a list.
 
-    In a batch run only the still figure is shown.
+def explore(draw: Callable[..., object], **ranges: Range) -> None:
+    """Show a figure as it stands, then again under sliders. In a batch run only the still figure is shown.
+
+    Args:
+        draw: a function that draws a figure. Each of its arguments has a default.
+        **ranges: for each argument that gets a slider, `(low, high, step)` or a list of its values.
+
+    >>> import matplotlib.pyplot as plt
+    >>> def draw(pairs=8):
+    ...     plt.plot(range(1, 2 * pairs, 2))
+    >>> explore(draw, pairs=(2, 32, 1))
+    >>> plt.close()
     """
     draw()
     plt.show()
@@ -20,20 +30,21 @@ def explore(draw: Callable[..., Any], **ranges: tuple[float, float, float] | lis
         return
     import ipywidgets
 
-    def slider(name: str, values: Any) -> Any:
-        shared = {
-            "value": inspect.signature(draw).parameters[name].default,
-            "description": name,
-            "continuous_update": False,
-        }
-        if isinstance(values, list):
-            return ipywidgets.SelectionSlider(options=values, **shared)
-        kind = ipywidgets.IntSlider if all(isinstance(value, int) for value in values) else ipywidgets.FloatSlider
-        return kind(min=values[0], max=values[1], step=values[2], **shared)
-
     def redraw(**values: Any) -> None:
         draw(**values)
         plt.show()
 
-    sliders = {name: slider(name, values) for name, values in ranges.items()}
+    parameters = inspect.signature(draw).parameters
+    sliders = {name: _slider(name, values, parameters[name].default) for name, values in ranges.items()}
     display(ipywidgets.VBox([*sliders.values(), ipywidgets.interactive_output(redraw, sliders)]))
+
+
+def _slider(name: str, values: Range, default: object) -> Any:
+    import ipywidgets
+
+    shared = {"value": default, "description": name, "continuous_update": False}
+    if isinstance(values, list):
+        return ipywidgets.SelectionSlider(options=values, **shared)
+    low, high, step = values
+    kind = ipywidgets.IntSlider if all(isinstance(value, int) for value in values) else ipywidgets.FloatSlider
+    return kind(min=low, max=high, step=step, **shared)

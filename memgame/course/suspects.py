@@ -29,19 +29,23 @@ def _swapped(pairs: int, pick: Callable[[int], int]) -> list[int]:
 
 
 def _sound(pairs: int, rng: Random) -> int:
-    return tally(_deal(pairs, rng))[0]
+    return tally(_deal(pairs, rng)).moves
 
 
 def _sound_backwards(pairs: int, rng: Random) -> int:
-    return tally(_swapped(pairs, lambda place: rng.randint(0, place))[::-1])[0]
+    deck = _swapped(pairs, lambda place: rng.randint(0, place))
+    return tally(deck[::-1]).moves
 
 
 def _misses_luck(pairs: int, rng: Random) -> int:
-    return sum(tally(_deal(pairs, rng)))
+    moves, lucky = tally(_deal(pairs, rng))
+    return moves + lucky
 
 
 def _takes_known_pairs_free(pairs: int, rng: Random) -> int:
-    cards, seen, moves = iter(_deal(pairs, rng)), set(), 0
+    cards = iter(_deal(pairs, rng))
+    seen = set()
+    moves = 0
     for first in cards:
         moves += 1
         if first not in seen:
@@ -51,11 +55,14 @@ def _takes_known_pairs_free(pairs: int, rng: Random) -> int:
 
 def _rounds_a_normal(pairs: int, rng: Random) -> int:
     law = _law(pairs)
-    return min(max(round(rng.gauss(law.mean, law.std)), pairs), 2 * pairs - 1)
+    moves = round(rng.gauss(law.mean, law.std))
+    shortest, longest = pairs, 2 * pairs - 1
+    return min(max(moves, shortest), longest)
 
 
 def _swaps_with_any(pairs: int, rng: Random) -> int:
-    return tally(_swapped(pairs, lambda _: rng.randrange(2 * pairs)))[0]
+    deck = _swapped(pairs, lambda _: rng.randrange(2 * pairs))
+    return tally(deck).moves
 
 
 def _refuses_easy_deals(pairs: int, rng: Random) -> int:
@@ -66,15 +73,18 @@ def _refuses_easy_deals(pairs: int, rng: Random) -> int:
 
 def _has_few_faces(pairs: int, rng: Random) -> int:
     """Beyond 26 pairs, the letters are used again."""
-    unseen, seen, moves = [face % 26 for face in _deal(pairs, rng)], set[int](), 0
+    unseen = [face % 26 for face in _deal(pairs, rng)]
+    singles: set[int] = set()  # A face joins when one card of it is seen, and leaves when a second is.
+    moves = 0
     while unseen:
         first = unseen.pop()
         moves += 1
-        if first not in seen:
+        if first not in singles:
             second = unseen.pop()
-            moves += second in seen
-            seen ^= {second}
-        seen ^= {first}
+            if second in singles:
+                moves += 1
+            singles ^= {second}
+        singles ^= {first}
     return moves
 
 
@@ -85,4 +95,7 @@ SUSPECTS: dict[str, Simulator] = {
     "D": _swaps_with_any,
     "E": _sound,
 }
+"""The simulators that the lesson's text examines, by letter."""
+
 LINE_UP: dict[str, Simulator] = {"W": _sound_backwards, "X": _has_few_faces, "Y": _sound, "Z": _refuses_easy_deals}
+"""The simulators of exercise 3.3, by letter."""

@@ -15,14 +15,33 @@ from memgame.report.prose import say
 
 
 class Outputs:
-    """Where a notebook's results go: `folder`/figures and `folder`/data, or nowhere if `folder` is None."""
+    """Where a notebook's figures and tables go.
+
+    Args:
+        folder: the folder that receives `figures/` and `data/`. With None, nothing is saved.
+
+    >>> Outputs("results").folder.name
+    'results'
+    """
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         folder = checked_value("out", folder)
         self.folder = None if folder is None else Path(folder)
 
     def figure(self, name: str, caption: str, data: pd.DataFrame | None = None) -> None:
-        """Show the current figure with its caption. Save it as PNG and PDF, and `data` under the same name."""
+        """Show the current figure with its caption, and save it as PNG and PDF.
+
+        Args:
+            name: the files' name, without an ending.
+            caption: Markdown. It is also stored in the files.
+            data: the numbers behind the figure, to be saved under the same name.
+
+        >>> import matplotlib.pyplot as plt
+        >>> lines = plt.plot([1, 2], [1, 8 / 3])
+        >>> Outputs().figure("curve", "The mean length.")
+        {'text/markdown': 'The mean length.', ...}
+        >>> plt.close()
+        """
         caption = " ".join(caption.split())
         if self.folder is not None:
             # No date and no version, so that a rerun gives the same bytes. The gallery reads the PNG's caption.
@@ -35,15 +54,27 @@ class Outputs:
         say(caption)
 
     def table(self, name: str, table: pd.DataFrame) -> None:
-        """Save a table as CSV, with its index if that has a name."""
-        if self.folder is not None:
-            table = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
-            for column in table.select_dtypes(exclude="number"):
-                table[column] = table[column].map(
-                    lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell
-                )
-            text = table.to_csv(index=False, float_format="%.8g", lineterminator="\n")
-            write_atomically(self.folder / "data" / f"{name}.csv", text)
+        """Save a table as CSV, to eight significant digits.
+
+        Args:
+            name: the file's name, without an ending.
+            table: its index is saved only if it has a name.
+
+        >>> import pathlib, tempfile
+        >>> import pandas as pd
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Outputs(folder).table("means", pd.DataFrame({"pairs": [2], "moves": [8 / 3]}))
+        ...     print(pathlib.Path(folder, "data", "means.csv").read_text())
+        pairs,moves
+        2,2.6666667
+        """
+        if self.folder is None:
+            return
+        frame = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
+        for column in frame.select_dtypes(exclude="number"):
+            frame[column] = frame[column].map(lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell)
+        text = frame.to_csv(index=False, float_format="%.8g", lineterminator="\n")
+        write_atomically(self.folder / "data" / f"{name}.csv", text)
 
     @staticmethod
     def _save(path: Path, metadata: dict[str, Any]) -> None:

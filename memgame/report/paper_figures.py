@@ -49,31 +49,71 @@ def _curves(run: Run, law: Exact) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def sizes_table(experiment: Experiment) -> pd.DataFrame:
-    """A row for each setting, size and move, with the simulated and the exact mean."""
-    tables = []
+    """Gather the numbers that `plot_sizes` draws.
+
+    Args:
+        experiment: a run and its exact law for each setting, by label. The runs need `sizes=True`.
+
+    Returns:
+        A row for each setting, size and move: the setting (`pairs`, `m1` to `m4` and `lapse`), `size`, `move`, and
+        the `simulated` and the `exact` mean.
+
+    >>> import memgame as mg
+    >>> experiment = {"perfect": (mg.simulate(2, games=30, seed=1, sizes=True), mg.exact(2))}
+    >>> sizes_table(experiment).query("size == 'M4'").exact.round(2).tolist()
+    [1.0, 2.33, 1.33, 0.0]
+    """
+    frames = []
     for run, law in experiment.values():
         simulated, exact = _curves(run, law)
         for size in SIZES:
             curves = {"move": exact.index, "simulated": simulated[size].array, "exact": exact[size].array}
-            tables.append(pd.DataFrame({**_setting(run), "size": size, **curves}))
-    return pd.concat(tables, ignore_index=True)
+            frames.append(pd.DataFrame({**_setting(run), "size": size, **curves}))
+    return pd.concat(frames, ignore_index=True)
 
 
 def moves_table(experiment: Experiment) -> pd.DataFrame:
-    """A row for each setting and length, with the number of games of that length and its exact chance."""
-    tables = []
+    """Gather the numbers behind `plot_moves`.
+
+    Args:
+        experiment: a run and its exact law for each setting, by label.
+
+    Returns:
+        A row for each setting and length: the setting (`pairs`, `m1` to `m4` and `lapse`), `moves`, how many `games`
+        had that length, and its `exact_chance`.
+
+    >>> import memgame as mg
+    >>> experiment = {"perfect": (mg.simulate(2, games=30, seed=1), mg.exact(2))}
+    >>> moves_table(experiment)[["moves", "exact_chance"]].round(2)
+       moves  exact_chance
+    0      2          0.33
+    1      3          0.67
+    """
+    frames = []
     for run, law in experiment.values():
         moves = np.arange(run.pairs, _last_move(run, law) + 1)
         games = np.bincount(run.moves, minlength=moves[-1] + 1)[moves]
         chance = law.pmf.reindex(moves, fill_value=0.0).array
-        tables.append(pd.DataFrame({**_setting(run), "moves": moves, "games": games, "exact_chance": chance}))
-    return pd.concat(tables, ignore_index=True)
+        frames.append(pd.DataFrame({**_setting(run), "moves": moves, "games": games, "exact_chance": chance}))
+    return pd.concat(frames, ignore_index=True)
 
 
 def plot_sizes(experiment: Experiment, legend: str) -> None:
-    """Four panels, M1 to M4, with a line (exact) and dots (simulated) for each label of the experiment."""
+    """Draw M1 to M4 in a new figure, with a line (exact) and dots (simulated) for each setting.
+
+    Args:
+        experiment: a run and its exact law for each setting, by label. The runs need `sizes=True`.
+        legend: the title of the legend, which lists the labels.
+
+    >>> import matplotlib.pyplot as plt
+    >>> import memgame as mg
+    >>> experiment = {"perfect": (mg.simulate(2, games=30, seed=1, sizes=True), mg.exact(2))}
+    >>> plot_sizes(experiment, legend="memory")
+    >>> plt.close()
+    """
     figure, axes = plt.subplots(2, 2, figsize=(10, 6.4), sharex=True)
-    colours, logarithmic = ordered_colours(len(experiment)), _spans_decades(experiment)
+    colours = ordered_colours(len(experiment))
+    logarithmic = _spans_decades(experiment)
     for order, ((run, law), colour) in enumerate(zip(experiment.values(), colours, strict=True)):
         simulated, exact = _curves(run, law)
         dots = _dotted_moves(len(exact), order / len(experiment), logarithmic, crowded=len(experiment) > 5)
@@ -92,19 +132,33 @@ def plot_sizes(experiment: Experiment, legend: str) -> None:
         Line2D([], [], color=GREY, label="exact"),
         Line2D([], [], color=GREY, marker="o", ls="", label="simulated"),
     ]
-    figure.legend(handles=[*settings, Patch(alpha=0), *kinds], title=legend, loc="outside right center")
+    gap = Patch(alpha=0)
+    figure.legend(handles=[*settings, gap, *kinds], title=legend, loc="outside right center")
 
 
 def _dotted_moves(last: int, offset: float, logarithmic: bool, crowded: bool) -> np.ndarray:
     """The moves that get a dot. Each setting has other moves, so that close curves do not hide each other's dots."""
     if logarithmic:
-        return np.unique(np.exp(np.arange(0.3 * offset, np.log(last), 0.3)).astype(int))
+        log_step = 0.3
+        log_moves = np.arange(log_step * offset, np.log(last), log_step)
+        return np.unique(np.exp(log_moves).astype(int))
     step = max(last / 12, 1) if crowded else 1
     return np.unique(np.arange(1 + step * offset, last + 1, step).astype(int))
 
 
 def plot_moves(experiment: Experiment, axis: str) -> None:
-    """A box plot of the simulated lengths for each label, with the exact quartiles to its right."""
+    """Draw a box plot of each setting's lengths in a new figure, with the exact quartiles to its right.
+
+    Args:
+        experiment: a run and its exact law for each setting, by label.
+        axis: the title of the axis along which the labels stand.
+
+    >>> import matplotlib.pyplot as plt
+    >>> import memgame as mg
+    >>> experiment = {"perfect": (mg.simulate(2, games=30, seed=1), mg.exact(2))}
+    >>> plot_moves(experiment, axis="memory")
+    >>> plt.close()
+    """
     figure, panel = plt.subplots(figsize=(9, 4.6))
     colours = ordered_colours(len(experiment))
     for place, ((run, law), colour) in enumerate(zip(experiment.values(), colours, strict=True)):
@@ -139,6 +193,7 @@ def _box(moves: np.ndarray) -> dict[str, Any]:
     """Tukey's box, with quartiles defined as the exact ones are, and each outlying length drawn once."""
     low, median, high = np.quantile(moves, QUARTILES, method="inverted_cdf")
     lengths = np.unique(moves)
-    inside = (lengths >= low - 1.5 * (high - low)) & (lengths <= high + 1.5 * (high - low))
+    reach = 1.5 * (high - low)
+    inside = (lengths >= low - reach) & (lengths <= high + reach)
     whiskers = {"whislo": lengths[inside].min(), "whishi": lengths[inside].max()}
     return {"q1": low, "med": median, "q3": high, "fliers": lengths[~inside], **whiskers}

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterable
-from typing import Any
 
 import pandas as pd
 from IPython.display import display
@@ -11,22 +10,55 @@ from memgame._text import markdown_text
 
 
 def say(text: str) -> None:
-    """Show Markdown as the output of a cell."""
+    """Show Markdown as the output of a cell. Outside a notebook, it prints what the notebook would be sent.
+
+    Args:
+        text: Markdown. Its common indentation is removed.
+
+    >>> say(f"The mean is **{51.136:.1f}** moves.")
+    {'text/markdown': 'The mean is **51.1** moves.', ...}
+    """
     text = inspect.cleandoc(text)
-    display({"text/markdown": text, "text/plain": " ".join(text.split())[:60] + "…"}, raw=True)
+    opening = " ".join(text.split())[:60]
+    display({"text/markdown": text, "text/plain": f"{opening}…"}, raw=True)
 
 
-def listed(items: Iterable[Any], form: str = "{}") -> str:
-    """Items joined as in a sentence.
+def listed(items: Iterable[object], form: str = "{}") -> str:
+    """Join items as in a sentence.
+
+    Args:
+        items: the things to list.
+        form: the format of each, as for `str.format`.
+
+    Returns:
+        The items with commas and a last "and", or "none" if there are none.
 
     >>> listed([1, 2.5, 3], "{:.1f}")
     '1.0, 2.5 and 3.0'
     """
-    *others, last = [form.format(item) for item in items] or ["none"]
+    words = [form.format(item) for item in items]
+    if not words:
+        return "none"
+    *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def show_table(table: pd.DataFrame) -> None:
-    """Show a table whose cells are sentences, aligned left and without its index."""
-    cells = table.map(lambda cell: markdown_text(f"{cell:.4g}" if isinstance(cell, float) else str(cell)))
-    say(cells.to_markdown(index=False, disable_numparse=True))
+    """Show a table whose cells are sentences, aligned left and without its index.
+
+    Args:
+        table: its text is shown as typed, and its floats to four significant digits.
+
+    >>> show_table(pd.DataFrame({"claim": ["It holds."]}))
+    {'text/markdown': '| claim     |...| It holds. |', ...}
+    """
+    columns = [_column_lines(str(name), column) for name, column in table.items()]
+    say("\n".join(f"|{'|'.join(row)}|" for row in zip(*columns, strict=True)))
+
+
+def _column_lines(heading: str, column: pd.Series) -> list[str]:
+    """A Markdown table's heading, rule and cells for one column, all of one width."""
+    cells = [markdown_text(f"{cell:.4g}" if isinstance(cell, float) else str(cell)) for cell in column]
+    width = max([len(heading) + 2, *map(len, cells)])
+    rule = ":".ljust(width + 2, "-")
+    return [f" {heading:<{width}} ", rule, *(f" {cell:<{width}} " for cell in cells)]
