@@ -109,7 +109,8 @@ sys.exit(main(["figures"]))"""
 
 def test_a_failure_while_publishing_puts_the_earlier_files_back(toy, monkeypatch):
     main(["figures"])
-    before, replace = contents(Path()), os.replace
+    before = contents(Path())
+    replace = os.replace
 
     def full_disk(source, target):
         if Path(target) == Path(manifest.MANIFEST) and ".texts" in str(source):
@@ -150,8 +151,16 @@ def test_the_committed_outputs_are_those_of_the_manifest():
     assert {name: record["parameters"] for name, record in records.items()} == {j.name: j.parameters for j in jobs.JOBS}
     files = {path: digest for record in records.values() for path, digest in record["files"].items()}
     assert files == {path: hashlib.sha256((ROOT / path).read_bytes()).hexdigest() for path in files}
+    present = [*ROOT.glob("figures/[!.]*"), *ROOT.glob("data/[!.]*")]
+    assert {path.relative_to(ROOT).as_posix() for path in present} == {*files, manifest.MANIFEST, manifest.GALLERY}
+    assert (ROOT / manifest.GALLERY).read_text(encoding="utf-8") == manifest.gallery_text(records)
     for job in jobs.JOBS:
         for number in job.figures:
             assert sum(path.startswith(f"figures/fig{number:02}_") for path in records[job.name]["files"]) == 2
     assert sum(len(record["files"]) for record in records.values()) == len(files)
     assert sorted(number for job in jobs.JOBS for number in job.figures) == list(range(1, 15))
+
+
+def test_the_manifest_leaves_out_a_library_that_is_not_installed(tmp_path, monkeypatch):
+    monkeypatch.setattr(manifest, "_LIBRARIES", ("no-such-library", "numpy"))
+    assert list(manifest.record_of(jobs.JOBS[0], tmp_path)["versions"]) == ["memgame", "python", "numpy"]

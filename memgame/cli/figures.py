@@ -5,13 +5,17 @@ current folder. With -p and no --out it writes to a new folder under runs/.
 Nothing is replaced unless every notebook succeeds.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from memgame._engine.threads import worker_count
 from memgame.cli.printing import note, print_json
-from memgame.pipeline import jobs
+
+if TYPE_CHECKING:
+    from memgame.pipeline.jobs import Job
 
 EXAMPLES = [
     "memgame figures",
@@ -33,7 +37,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    planned = jobs.plan([name for names in options.only or ["paper"] for name in names.split(",")], options.p)
+    from memgame._engine.threads import worker_count
+    from memgame.pipeline.jobs import plan
+
+    names = ",".join(options.only or ["paper"]).split(",")
+    planned = plan(names, options.p)
     if options.list:
         _list(planned, options.json)
         return
@@ -44,13 +52,14 @@ def run(options: argparse.Namespace) -> None:
     made = build(planned, folder, workers, options.force, note)
     if options.json:
         print_json({"folder": str(folder), "jobs": made})
-    else:
-        files = [path for record in made.values() for path in record["files"]]
-        figures, tables = (sum(path.endswith(ending) for path in files) for ending in (".png", ".csv"))
-        print(f"Figures: {figures} in {folder / 'figures'}. Tables: {tables} in {folder / 'data'}.")
+        return
+    files = [path for record in made.values() for path in record["files"]]
+    figures = sum(path.endswith(".png") for path in files)
+    csv_files = sum(path.endswith(".csv") for path in files)
+    print(f"Figures: {figures} in {folder / 'figures'}. Tables: {csv_files} in {folder / 'data'}.")
 
 
-def _list(planned: list[jobs.Job], as_json: bool) -> None:
+def _list(planned: list[Job], as_json: bool) -> None:
     if as_json:
         print_json([{"name": job.name, "group": job.group, "parameters": job.parameters} for job in planned])
         return

@@ -1,11 +1,14 @@
 """How the commands print."""
 
+from __future__ import annotations
+
 import json
 import math
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def note(text: str) -> None:
@@ -13,20 +16,21 @@ def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    """A table's rows for JSON, which has no NaN."""
-    return [
-        {name: None if isinstance(cell, float) and not math.isfinite(cell) else cell for name, cell in row.items()}
-        for row in table.to_dict("records")
-    ]
+def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    """A frame's rows for JSON, which has no NaN."""
+    return [{name: _finite_or_none(cell) for name, cell in row.items()} for row in frame.to_dict("records")]
+
+
+def _finite_or_none(cell: Any) -> Any:
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=1, allow_nan=False, default=str))
 
 
-def print_table(table: pd.DataFrame, as_json: bool) -> None:
+def print_table(frame: pd.DataFrame, as_json: bool) -> None:
     if as_json:
-        print_json(records(table))
+        print_json(records(frame))
     else:
-        print(table.to_string(index=False, na_rep="-", float_format=lambda number: f"{round(number, 4):.10g}"))
+        print(frame.to_string(index=False, na_rep="-", float_format=lambda number: f"{round(number, 4):.10g}"))

@@ -12,12 +12,20 @@ from memgame.pipeline.execute import Execution, run_together, tidy_text
 from memgame.pipeline.jobs import Job
 from memgame.pipeline.manifest import GALLERY, GALLERY_MARK, MANIFEST, Records
 
+_LONGEST_NAME = 150
+
 
 def default_folder(jobs: Sequence[Job]) -> Path:
     """The current folder for the notebooks' own parameters; for any others, a folder named after them."""
-    chosen = sorted({name: value for job in jobs for name, value in job.chosen.items()}.items())
-    words = [f"{name}-{'-'.join(re.findall(r'[0-9A-Za-z.]+', Path(str(value)).name))}" for name, value in chosen]
-    return Path("runs", "_".join(words)[:150]) if words else Path()
+    chosen = {name: value for job in jobs for name, value in job.chosen.items()}
+    if not chosen:
+        return Path()
+    parts = []
+    for name, value in sorted(chosen.items()):
+        without_folders = Path(str(value)).name
+        words = re.findall(r"[0-9A-Za-z.]+", without_folders)
+        parts.append(f"{name}-{'-'.join(words)}")
+    return Path("runs", "_".join(parts)[:_LONGEST_NAME])
 
 
 def build(jobs: Sequence[Job], folder: Path, workers: int, force: bool, report: Callable[[str], None]) -> Records:
@@ -30,12 +38,14 @@ def build(jobs: Sequence[Job], folder: Path, workers: int, force: bool, report: 
         run_together(executions, workers, report)
         made = {execution.job.name: manifest.record_of(execution.job, execution.folder) for execution in executions}
         records = manifest.read_records(folder) | made
-        texts = {f"runs/notebooks/{e.job.name}.ipynb": tidy_text(e.notebook) for e in executions}
-        texts |= {GALLERY: manifest.gallery_text(records), MANIFEST: manifest.manifest_text(records)}
-        for path, text in texts.items():
-            write_atomically(scratch / ".texts" / path, text)
+        texts = {f"runs/notebooks/{each.job.name}.ipynb": tidy_text(each.notebook) for each in executions}
+        texts[GALLERY] = manifest.gallery_text(records)
+        texts[MANIFEST] = manifest.manifest_text(records)
         files = {path: scratch / job / path for job, record in made.items() for path in record["files"]}
-        _move_all(files | {path: scratch / ".texts" / path for path in texts}, folder, scratch / ".earlier")
+        for path, text in texts.items():
+            files[path] = scratch / ".texts" / path
+            write_atomically(files[path], text)
+        _move_all(files, folder, backups=scratch / ".earlier")
     return made
 
 
@@ -54,13 +64,14 @@ def _check_destination(jobs: Sequence[Job], folder: Path, force: bool) -> None:
         raise ValueError(f"{folder / GALLERY} was not written by memgame; {advice}")
 
 
-def _move_all(files: Mapping[str, Path], folder: Path, attic: Path) -> None:
+def _move_all(files: Mapping[str, Path], folder: Path, backups: Path) -> None:
     """Move every file into place, or on any failure put back the ones that were there."""
-    attic.mkdir()
+    backups.mkdir()
     begun = []
     try:
         for number, (path, source) in enumerate(files.items()):
-            target, kept = folder / path, attic / str(number)
+            target = folder / path
+            kept = backups / str(number)
             target.parent.mkdir(parents=True, exist_ok=True)
             if target.exists():
                 kept.write_bytes(target.read_bytes())

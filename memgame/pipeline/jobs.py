@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from memgame.memory import CHANCES
 from memgame.pipeline.parameters import checked_value
 
 
@@ -48,9 +47,10 @@ class Job:
     @property
     def defaults(self) -> dict[str, Any]:
         """The parameters that a user may set, as the notebook's parameters cell assigns them."""
-        source = "".join("".join(c["source"]) for c in self.cells if "parameters" in c["metadata"].get("tags", []))
-        lines = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
-        values = {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in lines}
+        tagged = [cell for cell in self.cells if "parameters" in cell["metadata"].get("tags", [])]
+        source = "".join(line for cell in tagged for line in cell["source"])
+        assignments = [statement for statement in ast.parse(source).body if isinstance(statement, ast.Assign)]
+        values = {ast.unparse(each.targets[0]): ast.literal_eval(each.value) for each in assignments}
         return {name: value for name, value in values.items() if name != "out" and name not in self.fixed}
 
     @property
@@ -60,7 +60,9 @@ class Job:
     @property
     def aliases(self) -> set[str]:
         stem = self.notebook.rpartition("/")[2]
-        return {self.name, self.group, "all", stem, stem.partition("_")[2], *(f"fig{n:02}" for n in self.figures)}
+        unnumbered = stem.partition("_")[2]
+        figures = [f"fig{number:02}" for number in self.figures]
+        return {self.name, self.group, "all", stem, unnumbered, *figures}
 
 
 LESSONS = (
@@ -76,10 +78,11 @@ LESSONS = (
 JOBS = (
     Job("game", "01_game", "paper", figures=(1, 2, 3)),
     Job("perfect_memory", "02_perfect_memory", "paper", figures=(4,)),
-    *(
-        Job("m1-m4" if vary == "all" else vary, "03_imperfect_memory", "paper", {"vary": vary}, (5 + n, 10 + n))
-        for n, vary in enumerate((*CHANCES, "all"))
-    ),
+    Job("m1", "03_imperfect_memory", "paper", {"vary": "m1"}, figures=(5, 10)),
+    Job("m2", "03_imperfect_memory", "paper", {"vary": "m2"}, figures=(6, 11)),
+    Job("m3", "03_imperfect_memory", "paper", {"vary": "m3"}, figures=(7, 12)),
+    Job("m4", "03_imperfect_memory", "paper", {"vary": "m4"}, figures=(8, 13)),
+    Job("m1-m4", "03_imperfect_memory", "paper", {"vary": "all"}, figures=(9, 14)),
     Job("replication", "04_replication", "paper"),
     Job("velleman_warrington", "05_velleman_warrington", "theory"),
     Job("length_of_memory", "06_length_of_memory", "theory"),
@@ -91,35 +94,43 @@ JOBS = (
     Job("estimate", "12_estimate_memory", "people"),
     Job("match_game", "13_match_game", "other-games"),
     Job("forty_one", "14_forty_one", "other-games"),
-    *(Job(f"lesson{name[0]}", f"course/{name}", "course") for name in LESSONS),
+    *(Job(f"lesson{number}", f"course/{name}", "course") for number, name in enumerate(LESSONS, start=1)),
     Job("index", "00_index", "index"),
 )
 
 
 def _refusal(kind: str, name: str, valid: Iterable[str], note: str = "") -> ValueError:
     names = list(dict.fromkeys(valid))
-    guess = "".join(f" (did you mean {close}?)" for close in difflib.get_close_matches(name.lower(), names, 1))
+    closest = difflib.get_close_matches(name.lower(), names, n=1)
+    guess = f" (did you mean {closest[0]}?)" if closest else ""
     return ValueError(f"unknown {kind} {name!r}{guess}; the valid names{note} are: {', '.join(names) or 'none'}")
+
+
+def _alias_in(name: str) -> str:
+    """A name without its folder and ending, and a figure's name in the form `fig07`."""
+    file_name = name.lower().replace("\\", "/").rpartition("/")[2]
+    stem = file_name.removesuffix(".ipynb")
+    if figure := re.fullmatch(r"fig(?:ure)?_?(?P<number>\d+)(?:[_.].*)?", stem):
+        return f"fig{int(figure['number']):02}"
+    return stem
 
 
 def select(names: Sequence[str]) -> list[Job]:
     """The jobs that go by these names: a job's, a group's, a notebook's or a figure's."""
     wanted = set()
     for name in names:
-        key = name.lower().replace("\\", "/").rpartition("/")[2].removesuffix(".ipynb")
-        key = re.sub(r"^fig(?:ure)?_?(\d+)(?:[_.].*)?$", lambda found: f"fig{int(found[1]):02}", key)
-        if not any(key in job.aliases for job in JOBS):
+        alias = _alias_in(name)
+        if not any(alias in job.aliases for job in JOBS):
             groups = ["all", *(job.group for job in JOBS)]
             raise _refusal("notebook", name, [*groups, *(job.name for job in JOBS), "fig01 to fig14"])
-        wanted.add(key)
+        wanted.add(alias)
     return [job for job in JOBS if job.aliases & wanted]
 
 
 def plan(names: Sequence[str], parameters: Iterable[tuple[str, Any]]) -> list[Job]:
     """The selected jobs, each given those of the parameters that its notebook has."""
     jobs = select(names)
-    defaults = [job.defaults for job in jobs]
-    valid = sorted({name for default in defaults for name in default})
+    valid = sorted({name for job in jobs for name in job.defaults})
     values: dict[str, Any] = {}
     for name, value in parameters:
         if name not in valid:
@@ -127,7 +138,10 @@ def plan(names: Sequence[str], parameters: Iterable[tuple[str, Any]]) -> list[Jo
         if name in values:
             raise ValueError(f"parameter {name} is given twice")
         values[name] = checked_value(name, value)
-    return [
-        replace(job, chosen={name: value for name, value in values.items() if value != default.get(name, value)})
-        for job, default in zip(jobs, defaults, strict=True)
-    ]
+    return [_with_values(job, values) for job in jobs]
+
+
+def _with_values(job: Job, values: Mapping[str, Any]) -> Job:
+    defaults = job.defaults
+    chosen = {name: value for name, value in values.items() if name in defaults and value != defaults[name]}
+    return replace(job, chosen=chosen)

@@ -11,6 +11,10 @@ from memgame.lapses.exact import MAX_PAIRS_FOR_DISTRIBUTION
 from memgame.memory import CHANCES, READINGS
 
 MAX_GAMES = 10_000_000
+_MOST_DECKS = 12
+
+Check = Callable[[str, Any], Any]
+"""Takes a parameter's name and value, and returns the cleaned value or raises an error that names it."""
 
 
 def _number(value: Any) -> Any:
@@ -22,11 +26,11 @@ def _number(value: Any) -> Any:
     return value
 
 
-def _whole(low: int, high: int | None, purpose: str = "in the notebooks") -> Callable[[str, Any], int]:
+def _whole(low: int, high: int | None, purpose: str = "in the notebooks") -> Check:
     return lambda name, value: _checks.whole(name, _number(value), low, high, purpose=purpose)
 
 
-def _optional(check: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
+def _optional(check: Check) -> Check:
     return lambda name, value: None if value is None or value == "None" else check(name, value)
 
 
@@ -37,7 +41,7 @@ def _decks(name: str, value: Any) -> list[int]:
     """papermill passes a list as the text that was typed."""
     items = re.findall(r"[^\s,\[\]()]+", value) if isinstance(value, str) else value
     decks = sorted({_pairs(f"each of {name}", item) for item in _checks.several(name, items)}, reverse=True)
-    _checks.whole(f"the number of {name}", len(decks), 1, 12)
+    _checks.whole(f"the number of {name}", len(decks), 1, _MOST_DECKS)
     return decks
 
 
@@ -56,7 +60,7 @@ def _existing(name: str, value: Any) -> str:
     return path
 
 
-_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+_CHECKS: dict[str, Check] = {
     "pairs": _pairs,
     "decks": _optional(_decks),
     "games": _whole(2, MAX_GAMES),
@@ -78,8 +82,18 @@ def checked_value(name: str, value: Any) -> Any:
     return _CHECKS[name](name, value)
 
 
-def checked(**parameters: Any) -> list[Any]:
-    """The parameters' values in the order given, cleaned, or an error that names the bad one.
+def checked(**parameters: object) -> list[int | str | list[int] | None]:
+    """Check a notebook's parameters, which papermill may have passed as text.
+
+    Args:
+        **parameters: values under the names that `memgame figures --list` shows, or `out`.
+
+    Returns:
+        The cleaned values, in the order given.
+
+    Raises:
+        ValueError: if a value is out of range. The message names the parameter.
+        TypeError: if a value is of the wrong kind.
 
     >>> checked(games="1e5", decks="[4, 8]")
     [100000, [8, 4]]
