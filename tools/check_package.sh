@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Install memgame outside the checkout, make it read-only, and run every command.
+# Install memgame outside the checkout, make it read-only, run every command, and check what they write.
 # usage: tools/check_package.sh [wheel|git] [PYTHON]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 cd "$scratch"
+unset PYTHONPATH
 
 "${2:-python3}" -m venv env
 pip() { env/bin/python -m pip --quiet --disable-pip-version-check "$@"; }
@@ -25,7 +26,8 @@ memgame figures --out paper
 memgame simulate --m3 0.5 --seed 1
 memgame fit "$root/tests/fixtures/flips_1.csv" --by condition
 memgame notebooks course
-[ -f course/course/1_simulator.ipynb ] && [ -f course/docs/library.md ]
+memgame notebooks answers --teacher
+PYTHONPATH="$root/tests" env/bin/python "$root/tools/check_outputs.py" paper course answers
 echo 'import random
 def calculate_move(state):
     return {"Tiles": random.sample([n for n, done in enumerate(state["Board"]) if not done], 2)}' > bot.py

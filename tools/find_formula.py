@@ -7,53 +7,100 @@ usage: python tools/find_formula.py
 """
 
 import itertools
+import math
 
 import numpy as np
 from scipy.stats import qmc
 
 import memgame as mg
 
-TERMS, RESTARTS, DECKS = 15, 400, [4, 8, 16, 32, 64]
-
-points = qmc.LatinHypercube(4, seed=0).random(1500)
-points = np.clip(1.4 * points - 0.2, 0, 1)
-points = points[((points > 0) & (points < 1)).any(axis=1)]
-table = mg.exact_means(DECKS, [mg.Memory(*point) for point in points])
-left, n, m3 = np.arange(1, max(DECKS) + 1), table[["pairs"]].to_numpy(), table[["m3"]].to_numpy()
-waits = ((left <= n) / (m3 + (1 - m3) / (2 * left - 1))).sum(axis=1)
+TERMS = 15
+FIXED_TERMS = ["pairs", "waits", "1"]
+RESTARTS = 400
+KEPT_AT_RESTART = 0.55
+DECKS = [4, 8, 16, 32, 64]
 
 
-def factors(i):
-    m = table[f"m{i}"].to_numpy()
-    powers = {f"I(m{i}**2)": m**2, f"I(l{i}**2)": (1 - m) ** 2, f"I(l{i}**4)": (1 - m) ** 4} if i in (1, 3) else {}
-    return {"": 1, f"m{i}": m, f"l{i}": 1 - m, **powers}.items()
+def random_settings():
+    """Spread through the unit cube and over its faces, but never at a corner."""
+    points = qmc.LatinHypercube(4, seed=0).random(1500)
+    points = np.clip(1.4 * points - 0.2, 0, 1)
+    off_corner = ((points > 0) & (points < 1)).any(axis=1)
+    return [mg.Memory(*point) for point in points[off_corner]]
 
 
-weights = np.sqrt(n[:, 0])
-names, columns = [], []
-for parts in itertools.product({"pairs": n[:, 0], "waits": waits, "": 1}.items(), *map(factors, (1, 2, 3, 4))):
-    names.append(":".join(name for name, _ in parts if name) or "1")
-    columns.append(np.prod(np.broadcast_arrays(weights / table["mean"].to_numpy(), *(v for _, v in parts)), axis=0))
-X = np.array(columns)
-gram, aim = X @ X.T, X @ weights
+def waits_of(means):
+    """The mean number of tries to find a partner, summed over the numbers of pairs left."""
+    left = np.arange(1, max(DECKS) + 1)
+    m3 = means[["m3"]].to_numpy()
+    tries = 1 / (m3 + (1 - m3) / (2 * left - 1))
+    return np.sum(tries, axis=1, where=left <= means[["pairs"]].to_numpy())
 
 
-def best_addition(terms):
-    """The term that lowers the squared error most, and the error then."""
-    solved = np.linalg.solve(gram[np.ix_(terms, terms)], np.c_[gram[terms], aim[terms]])
-    new_part = gram.diagonal() - (gram[terms] * solved[:, :-1]).sum(axis=0)
-    gains = (aim - aim[terms] @ solved[:, :-1]) ** 2 / np.where(new_part > 1e-7 * gram.diagonal(), new_part, np.inf)
-    return gains.argmax(), weights @ weights - aim[terms] @ solved[:, -1] - gains.max()
+def factors_of(means, step):
+    """The factors that one chance may give a term, by their names in a formula."""
+    holds = means[f"m{step}"].to_numpy()
+    lapses = 1 - holds
+    factors = {"": 1, f"m{step}": holds, f"l{step}": lapses}
+    if step in (1, 3):
+        factors |= {f"I(m{step}**2)": holds**2, f"I(l{step}**2)": lapses**2, f"I(l{step}**4)": lapses**4}
+    return factors
 
 
-rng = np.random.default_rng(0)
-least, best = np.inf, [names.index("pairs"), names.index("waits"), names.index("1")]
-for _ in range(RESTARTS):
-    terms = best[:3] + [term for term in best[3:] if rng.random() < 0.55]
-    while len(terms) < TERMS:
-        terms.append(best_addition(terms)[0])
-    for place in 3 * list(range(3, TERMS)):
-        terms[place], error = best_addition(terms[:place] + terms[place + 1 :])
-    if error < least:
-        least, best = error, terms
-print("moves ~", " + ".join(sorted(names[term] for term in best)))
+def candidate_terms(means):
+    """Every product of a size and one factor for each chance, by name."""
+    sizes = {"pairs": means["pairs"].to_numpy(), "waits": waits_of(means), "": 1}
+    choices = [sizes, *(factors_of(means, step) for step in (1, 2, 3, 4))]
+    terms = {}
+    for names in itertools.product(*choices):
+        factors = [choice[name] for choice, name in zip(choices, names, strict=True)]
+        terms[":".join(filter(None, names)) or "1"] = math.prod(factors)
+    return terms
+
+
+class LeastSquares:
+    """Fits of a target by subsets of some columns, worked out from their inner products."""
+
+    def __init__(self, columns, target):
+        self.gram = columns @ columns.T
+        self.with_target = columns @ target
+        self.total = target @ target
+
+    def best_addition(self, chosen):
+        """The column that lowers the squared error most, and the error then."""
+        among_chosen = self.gram[np.ix_(chosen, chosen)]
+        coefficients = np.linalg.solve(among_chosen, self.with_target[chosen])
+        error = self.total - self.with_target[chosen] @ coefficients
+        # Only the part of a column that the chosen ones do not explain can help.
+        projections = np.linalg.solve(among_chosen, self.gram[chosen])
+        unexplained = self.gram.diagonal() - (self.gram[chosen] * projections).sum(axis=0)
+        unexplained[unexplained <= 1e-7 * self.gram.diagonal()] = np.inf
+        gains = (self.with_target - self.with_target[chosen] @ projections) ** 2 / unexplained
+        return gains.argmax(), error - gains.max()
+
+
+def search(fits, fixed):
+    """From each start, fill up with the best terms, then three times replace each free term with the best one."""
+    rng = np.random.default_rng(0)
+    best = fixed
+    least_error = np.inf
+    for _ in range(RESTARTS):
+        chosen = fixed + [term for term in best[len(fixed) :] if rng.random() < KEPT_AT_RESTART]
+        while len(chosen) < TERMS:
+            term, error = fits.best_addition(chosen)
+            chosen.append(term)
+        for _, place in itertools.product(range(3), range(len(fixed), TERMS)):
+            chosen[place], error = fits.best_addition(chosen[:place] + chosen[place + 1 :])
+        if error < least_error:
+            best, least_error = chosen, error
+    return best
+
+
+if __name__ == "__main__":
+    means = mg.exact_means(DECKS, random_settings())
+    terms = candidate_terms(means)
+    names = list(terms)
+    weights = np.sqrt(means["pairs"].to_numpy())
+    relative = np.array([term * weights / means["mean"].to_numpy() for term in terms.values()])
+    found = search(LeastSquares(relative, weights), [names.index(name) for name in FIXED_TERMS])
+    print("moves ~", " + ".join(sorted(names[term] for term in found)))

@@ -22,7 +22,10 @@ with tempfile.TemporaryDirectory() as scratch:
         sys.exit(f"{error.__cause__ or ''}\n{error}")
     finally:
         for execution in executions:
+            if execution.notebook is None:
+                continue
             path = execution.job.path
-            if execution.notebook and (text := tidy_text(execution.notebook)) != path.read_text(encoding="utf-8"):
+            text = tidy_text(execution.notebook)
+            if text != path.read_text(encoding="utf-8"):
                 write_atomically(path, text)
                 print(f"rewrote {path.name}")

@@ -3,6 +3,8 @@
 usage: python tools/site/build.py [FOLDER]    (default: site)
 """
 
+import importlib
+import inspect
 import re
 import shutil
 import sys
@@ -14,23 +16,61 @@ from sphinx.cmd.build import build_main
 
 from memgame.pipeline.jobs import JOBS
 
-HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
-MODULES = ["", ".cards", ".optimal", ".people", ".board", ".matchgame", ".matchgame.vision", ".fortyone", ".tournaments"]
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 DOWNLOADS = ["CITATION.cff", "memgame/matchgame/pack/*.csv", "memgame/matchgame/pack/*.txt"]
+SOLUTION_MARK = re.compile(r"^[ \t]*### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 
 
 def fold_solutions(path):
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
-        if cell.metadata.get("nbgrader", {}).get("solution"):
-            if cell.cell_type == "markdown":
-                cell.source = f'<details class="solution"><summary>Show a solution</summary>\n\n{cell.source}\n\n</details>'
-            else:
-                cell.source = re.sub(r"(?m)^\s*### (BEGIN|END) SOLUTION\n?", "", cell.source)
-                cell.metadata.tags = ["hide-cell"]
-                cell.metadata.mystnb = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}
+        if not cell.metadata.get("nbgrader", {}).get("solution"):
+            continue
+        if cell.cell_type == "markdown":
+            cell.source = f'<details class="solution"><summary>Show a solution</summary>\n\n{cell.source}\n\n</details>'
+        else:
+            cell.source = SOLUTION_MARK.sub("", cell.source)
+            cell.metadata.tags = ["hide-cell"]
+            cell.metadata.mystnb = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}
     notebook.metadata.language_info.pygments_lexer = "python"
     nbformat.write(notebook, path)
+
+
+def public_modules():
+    """The modules that declare `__all__`, each package before what is in it."""
+    names = []
+    for path in (ROOT / "memgame").rglob("*.py"):
+        if re.search(r"^__all__ =", path.read_text(encoding="utf-8"), re.MULTILINE):
+            names.append(".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"))
+    return [importlib.import_module(name) for name in sorted(names)]
+
+
+def api_page(module):
+    """Each name is asked for by itself, so that those which a module loads on first use are found too."""
+    title = f"{module.__name__}\n{'=' * len(module.__name__)}"
+    entries = [title, f".. automodule:: {module.__name__}"]
+    for name in module.__all__:
+        value = getattr(module, name)
+        if inspect.isclass(value):
+            kind = "autoexception" if issubclass(value, BaseException) else "autoclass"
+            entries.append(f".. {kind}:: {name}\n   :members:\n   :inherited-members: {foreign_bases(value)}")
+        elif inspect.isroutine(value):
+            entries.append(f".. autofunction:: {name}")
+        elif not inspect.ismodule(value):
+            entries.append(f".. py:data:: {name}\n\n   {described(value)}")
+    return "\n\n".join(entries) + "\n"
+
+
+def foreign_bases(cls):
+    """The ancestors whose members are other libraries' to document."""
+    return ", ".join(base.__name__ for base in cls.__mro__ if not base.__module__.startswith("memgame"))
+
+
+def described(constant):
+    if isinstance(constant, dict):
+        return "A dictionary with the keys " + ", ".join(f"``{key!r}``" for key in constant) + "."
+    return f"``{constant!r}``"
 
 
 def contents(caption, pages):
@@ -40,18 +80,19 @@ def contents(caption, pages):
 def gather(source):
     for folder in ("notebooks", "docs", "figures", "data"):
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*"))
-    for path in (path for pattern in DOWNLOADS for path in ROOT.glob(pattern)):
-        (source / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(path, source / path.relative_to(ROOT))
+    for pattern in DOWNLOADS:
+        for path in ROOT.glob(pattern):
+            copy = source / path.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
     notebooks = sorted({f"notebooks/{job.notebook}" for job in JOBS})
     for name in notebooks:
         fold_solutions(source / f"{name}.ipynb")
     for folder in ("api", "_static"):
         (source / folder).mkdir()
-    for name in (f"memgame{module}" for module in MODULES):
-        members = "Tournament" if name.endswith("tournaments") else ""
-        page = f"{name}\n{'=' * len(name)}\n\n.. automodule:: {name}\n   :members: {members}\n"
-        (source / "api" / f"{name}.rst").write_text(page + "   :inherited-members: tuple, int, ValueError, RuntimeError, UserWarning, AnyWidget\n")
+    modules = public_modules()
+    for module in modules:
+        (source / "api" / f"{module.__name__}.rst").write_text(api_page(module), encoding="utf-8")
     shutil.copy(HERE / "conf.py", source)
     shutil.copy(HERE / "site.css", source / "_static")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -60,7 +101,7 @@ def gather(source):
         "Notebooks": [*(name for name in notebooks if "course" not in name), "figures/README"],
         "Course": [name for name in notebooks if "course" in name],
         "Manual": manual,
-        "API reference": [f"api/memgame{module}" for module in MODULES],
+        "API reference": [f"api/{module.__name__}" for module in modules],
     }
     (source / "index.md").write_text(readme + "".join(contents(*part) for part in parts.items()), encoding="utf-8")
 
@@ -68,7 +109,8 @@ def gather(source):
 if __name__ == "__main__":
     target = Path(sys.argv[1] if len(sys.argv) > 1 else "site")
     with tempfile.TemporaryDirectory() as scratch:
-        source, built = Path(scratch, "source"), Path(scratch, "html")
+        source = Path(scratch, "source")
+        built = Path(scratch, "html")
         gather(source)
         if status := build_main(["-q", "-W", "--keep-going", "-d", f"{scratch}/trees", str(source), str(built)]):
             sys.exit(status)

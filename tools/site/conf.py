@@ -8,22 +8,31 @@ from latex2mathml.converter import convert
 
 import memgame
 
-project, release, copyright = "memgame", memgame.__version__, "2026, the memgame authors"
+project = "memgame"
+release = memgame.__version__
+copyright = "2026, the memgame authors"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-html_theme, html_title = "furo", "memgame"
-html_static_path, html_css_files = ["_static"], ["site.css"]
-html_copy_source = html_show_sphinx = False
+html_theme = "furo"
+html_title = "memgame"
+html_static_path = ["_static"]
+html_css_files = ["site.css"]
+html_copy_source = False
+html_show_sphinx = False
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 myst_dmath_double_inline = True
 nb_execution_mode = "off"
 nb_render_markdown_format = "myst"
-autodoc_member_order, autodoc_typehints, autodoc_preserve_defaults = "bysource", "none", True
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+autodoc_preserve_defaults = True
 napoleon_use_ivar = True
 
 # Mathematics becomes MathML, which browsers draw themselves: no script to fetch, so it works offline.
 html_math_renderer = "mathml"
+
+CODE_SPAN = re.compile(r"(?<!`)`(?P<code>[^`]+)`(?!`)(?P<next_letter>\w?)")
 
 
 def inline_math(writer, node):
@@ -38,11 +47,16 @@ def block_math(writer, node):
 
 def code_spans(app, what, name, item, options, lines):
     """Docstrings mark code as Markdown does."""
-    lines[:] = [line if ">>>" in line else re.sub(r"(?<!`)`([^`]+)`(?!`)(\w?)", _literal, line) for line in lines]
+    for number, line in enumerate(lines):
+        if ">>>" not in line:
+            lines[number] = CODE_SPAN.sub(_literal, line)
 
 
-def _literal(found):
-    return f"``{html.unescape(found[1])}``" + (f"\\ {found[2]}" if found[2] else "")
+def _literal(span):
+    literal = f"``{html.unescape(span['code'])}``"
+    if span["next_letter"]:
+        return f"{literal}\\ {span['next_letter']}"  # reStructuredText needs an escaped space before a letter.
+    return literal
 
 
 def setup(app):
