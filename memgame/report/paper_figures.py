@@ -127,7 +127,7 @@ def plot_sizes(experiment: Experiment, legend: str) -> None:
         plain_log_axis(axes[0, 0].xaxis)
     for panel in axes[1]:
         panel.set_xlabel("move (log scale)" if logarithmic else "move")
-    settings = [Patch(color=colour, label=str(label)) for label, colour in zip(experiment, colours, strict=True)]
+    settings = [Patch(color=tuple(colour), label=str(label)) for label, colour in zip(experiment, colours, strict=True)]
     kinds = [
         Line2D([], [], color=GREY, label="exact"),
         Line2D([], [], color=GREY, marker="o", ls="", label="simulated"),
