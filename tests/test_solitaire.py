@@ -89,7 +89,7 @@ def test_a_large_deck_meets_the_asymptote_and_the_paper_players_chain():
 def test_the_recurrence_for_large_decks_equals_the_search(pairs, data):
     known = data.draw(st.integers(0, pairs))
     game, law = PlainGame(pairs, known, True), mg.solitaire(pairs, known, fractions=True)
-    assert misses.moments(game.layers(), game.states, game.deal, True) == (law.mean - pairs, law.variance, law.lucky)
+    assert misses.moments(game) == (law.mean - pairs, law.variance, law.lucky)
 
 
 @given(st.integers(1, 3), st.sampled_from([2, 4, 6]), st.booleans(), st.booleans())

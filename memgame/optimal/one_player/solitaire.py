@@ -1,9 +1,8 @@
 """Best play for one player with perfect memory."""
 
-import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,23 +13,41 @@ from memgame.law import Law
 from memgame.optimal.one_player import misses
 from memgame.optimal.one_player.plain_game import PlainGame
 from memgame.optimal.one_player.player import SolitairePlayer
-from memgame.optimal.one_player.rank_search import SECOND_CARDS, RankSearch
-from memgame.optimal.one_player.rank_states import kinds_of
+from memgame.optimal.one_player.rank_search import NO_KIND, SECOND_CARDS, RankSearch
+from memgame.optimal.one_player.rank_states import count_states, kinds_of
 
 MAX_PAIRS = 20_000
 MAX_PAIRS_FOR_DISTRIBUTION = 1000
 MAX_PAIRS_FOR_FRACTIONS = 200
 MAX_COPIES = 100
 _MAX_PAIRS_FOR_DISTRIBUTION_IN_FRACTIONS = 50
-_MAX_PAIRS_SEARCHED = 100
+_MAX_PAIRS_SEARCHED = 100  # Beyond this, the plain game is solved without a search.
 # A search is as large as its states times the kinds of rank.
-_MAX_SEARCH, _MAX_SEARCH_IN_FRACTIONS = 10_000_000, 100_000
-_MAX_CHANCES, _MAX_CHANCES_IN_FRACTIONS = 50_000_000, 300_000
+_MAX_SEARCH = 10_000_000
+_MAX_SEARCH_IN_FRACTIONS = 100_000
+# A distribution needs a chance for each state and each number of misses.
+_MAX_CHANCES = 50_000_000
+_MAX_CHANCES_IN_FRACTIONS = 300_000
 
 
 @dataclass(frozen=True)
 class Solitaire(Law):
-    """The exact law of best play; see `solitaire`."""
+    """The exact law of the number of moves with best play, as `solitaire` returns it.
+
+    Attributes:
+        pairs: the number of pairs, or with more than two `copies` the number of ranks.
+        known: how many of them have one card seen at the start.
+        simultaneous: whether both cards of a move are chosen before either is shown.
+        copies: the cards of each rank.
+        hold: whether a known pair may be left on the table for later.
+        fractions: whether results are fractions rather than floats.
+
+    >>> law = solitaire(2, fractions=True)
+    >>> law.pmf.to_dict()
+    {2: Fraction(1, 3), 3: Fraction(2, 3)}
+    >>> law.quantile(0.5)
+    3
+    """
 
     pairs: int
     known: int
@@ -40,29 +57,33 @@ class Solitaire(Law):
     fractions: bool
 
     @property
-    def mean(self) -> Any:
+    def mean(self) -> float | Fraction:
         """The expected number of moves."""
-        game = self._game
-        return self._matches + (game.misses.item(game.deal) if isinstance(game, RankSearch) else self._moments[0])
+        policy = self._policy
+        if isinstance(policy, RankSearch):  # The search has the mean already, and the moments would take as long again.
+            return self._matches + policy.misses.item(policy.deal)
+        return self._matches + self._moments.mean
 
     @property
-    def variance(self) -> Any:
+    def variance(self) -> float | Fraction:
         """The variance of the number of moves."""
-        return self._moments[1]
+        return self._moments.variance
 
     @property
-    def lucky(self) -> Any:
+    def lucky(self) -> float | Fraction:
         """The expected number of moves that match two cards never seen before, a last unseen pair included."""
-        return self._moments[2]
+        return self._moments.lucky
 
     @property
-    def first_match(self) -> Any:
+    def first_match(self) -> float | Fraction:
         """The expected number of new cards flipped until two cards that match have both been seen."""
-        total = still_none = misses.unit_chance(1, self.fractions)
-        for shown in range(self.known, self.pairs):
-            unseen = self.pairs * self.copies - shown
-            still_none = still_none * (self.pairs - shown) * self.copies / unseen
-            total = total + still_none
+        # The mean of a count is the sum of the chances that it exceeds 0, 1, 2 ….
+        no_match_yet = misses.one_in(1, self.fractions)
+        total = no_match_yet
+        for ranks_seen in range(self.known, self.pairs):
+            unseen = self.pairs * self.copies - ranks_seen
+            no_match_yet = no_match_yet * (self.pairs - ranks_seen) * self.copies / unseen
+            total += no_match_yet
         return total
 
     @property
@@ -80,7 +101,7 @@ class Solitaire(Law):
     @property
     def player(self) -> Player:
         """The best policy, for the card table."""
-        if isinstance(self._game, PlainGame):
+        if isinstance(self._policy, PlainGame):
             return PaperPlayer()
         return SolitairePlayer(self._search, self.pairs, self.copies)
 
@@ -88,16 +109,16 @@ class Solitaire(Law):
     def choices(self) -> pd.Series:
         """How often the search chose each option, over all states with up to this many ranks."""
         search = self._search
+        opening = search.opening[1:]  # State 0 is the end of the game.
         counts = {
-            ("first card", "any", "hidden card"): np.sum(search.opening[1:] < 0),
-            ("first card", "any", "seen card"): np.sum(search.opening >= 0),
+            ("first card", "any", "hidden card"): np.sum(opening == NO_KIND),
+            ("first card", "any", "seen card"): np.sum(opening != NO_KIND),
         }
-        for label, kinds in [
-            ("a match is known", search.space.seen > 0),
-            ("no match is known", search.space.seen == 0),
-        ]:
-            for number, card in enumerate(() if self.simultaneous else SECOND_CARDS):
-                counts["second card", label, card] = np.sum(search.second[:, kinds] == number)
+        if not self.simultaneous:
+            situations = {"a match is known": search.space.seen > 0, "no match is known": search.space.seen == 0}
+            for situation, kinds in situations.items():
+                for plan, card in SECOND_CARDS.items():
+                    counts["second card", situation, card] = np.sum(search.second[:, kinds] == plan)
         return pd.Series(counts, name="times chosen").rename_axis(["flip", "situation", "choice"])
 
     @property
@@ -109,9 +130,10 @@ class Solitaire(Law):
         return self.copies == 2 and not self.simultaneous
 
     @cached_property
-    def _game(self) -> PlainGame | RankSearch:
-        large = self._plain and self.pairs > _MAX_PAIRS_SEARCHED
-        return PlainGame(self.pairs, self.known, self.fractions) if large else self._search
+    def _policy(self) -> PlainGame | RankSearch:
+        if self._plain and self.pairs > _MAX_PAIRS_SEARCHED:
+            return PlainGame(self.pairs, self.known, self.fractions)
+        return self._search
 
     @cached_property
     def _search(self) -> RankSearch:
@@ -121,26 +143,33 @@ class Solitaire(Law):
     def _check_search(self) -> None:
         kinds = len(kinds_of(self.copies, self.hold))
         limit = _MAX_SEARCH_IN_FRACTIONS if self.fractions else _MAX_SEARCH
-        most = next(n for n in range(MAX_PAIRS) if math.comb(n + 1 + kinds, kinds) * kinds > limit)
+        most_ranks = 0
+        while count_states(most_ranks + 1, kinds) * kinds <= limit:
+            most_ranks += 1
         purpose = f"for a search with copies={self.copies}, hold={self.hold} and fractions={self.fractions}"
-        _checks.whole("pairs", self.pairs, 1, most, purpose=purpose)
+        _checks.whole("pairs", self.pairs, 1, most_ranks, purpose=purpose)
 
     @cached_property
-    def _moments(self) -> tuple[Any, Any, Any]:
-        return misses.moments(self._game.layers(), self._game.states, self._game.deal, self.fractions)
+    def _moments(self) -> misses.Moments:
+        return misses.moments(self._policy)
 
     @cached_property
     def _chances(self) -> np.ndarray:
+        """The chance of 0, 1, 2 … misses, up to the most that can happen."""
         most_pairs = _MAX_PAIRS_FOR_DISTRIBUTION_IN_FRACTIONS if self.fractions else MAX_PAIRS_FOR_DISTRIBUTION
         _checks.whole("pairs", self.pairs, 1, most_pairs, purpose="for the distribution")
-        game, most = self._game, self._matches if self.copies == 2 else 2 * self._matches
-        if game.states * most > (_MAX_CHANCES_IN_FRACTIONS if self.fractions else _MAX_CHANCES):
+        most_misses = self._matches if self.copies == 2 else 2 * self._matches
+        limit = _MAX_CHANCES_IN_FRACTIONS if self.fractions else _MAX_CHANCES
+        if self._policy.states * most_misses > limit:
             raise ValueError(
                 f"pairs: {self.pairs} is too many for the distribution of this variant; its mean is available"
             )
-        chances = misses.distribution(game.layers(), game.states, game.deal, most, self.fractions)
-        # The longest plain game, of 2n - 1 moves, can have a chance too small for a float.
-        return chances[: self.pairs if self._plain and not self.known else np.flatnonzero(chances)[-1] + 1]
+        chances = misses.distribution(self._policy, most_misses)
+        if self._plain and self.known == 0:
+            # The longest such game has `pairs` - 1 misses, though its chance may be too small for a float.
+            return chances[: self.pairs]
+        last_possible = np.flatnonzero(chances)[-1]
+        return chances[: last_possible + 1]
 
 
 def solitaire(
@@ -160,7 +189,10 @@ def solitaire(
         simultaneous: both cards of a move are chosen before either is shown.
         copies: the cards of each rank, an even number. Any two of them match.
         hold: a known pair may be left on the table for later. If False it is taken at once.
-        fractions: give `Fraction`s rather than floats.
+        fractions: give fractions rather than floats.
+
+    Returns:
+        The law of the number of moves (`mean`, `variance`, `pmf` …), and a `player` for the card table.
 
     >>> solitaire(3, fractions=True).mean
     Fraction(13, 3)
@@ -168,12 +200,16 @@ def solitaire(
     1.78
     """
     fractions = _checks.flag("fractions", fractions)
-    limit, purpose = (MAX_PAIRS_FOR_FRACTIONS, "for fractions") if fractions else (MAX_PAIRS, "for best play")
-    pairs = _checks.whole("pairs", pairs, 1, limit, purpose=purpose)
+    if fractions:
+        pairs = _checks.whole("pairs", pairs, 1, MAX_PAIRS_FOR_FRACTIONS, purpose="for fractions")
+    else:
+        pairs = _checks.whole("pairs", pairs, 1, MAX_PAIRS, purpose="for best play")
     known = _checks.whole("known", known, 0, pairs, purpose="(one card of each pair)")
-    if (copies := _checks.whole("copies", copies, 2, MAX_COPIES)) % 2:
+    copies = _checks.whole("copies", copies, 2, MAX_COPIES)
+    if copies % 2:
         raise ValueError(f"copies must be even, or the table cannot be cleared, not {copies}")
-    simultaneous, hold = _checks.flag("simultaneous", simultaneous), _checks.flag("hold", hold)
+    simultaneous = _checks.flag("simultaneous", simultaneous)
+    hold = _checks.flag("hold", hold)
     law = Solitaire(pairs, known, simultaneous, copies, hold, fractions)
     if not law._plain:
         law._check_search()
