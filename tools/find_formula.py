@@ -2,6 +2,7 @@
 
 The search sees exact means at random settings, none of them on the grid on which the notebook scores the formula.
 It minimises the squared relative error, each deck weighted by its pairs, by swapping terms from random starts.
+Many terms tie, and rounding decides between them, so another machine may end at another formula.
 
 usage: python tools/find_formula.py
 """
@@ -34,7 +35,7 @@ def waits_of(means):
     left = np.arange(1, max(DECKS) + 1)
     m3 = means[["m3"]].to_numpy()
     tries = 1 / (m3 + (1 - m3) / (2 * left - 1))
-    return np.sum(tries, axis=1, where=left <= means[["pairs"]].to_numpy())
+    return np.where(left <= means[["pairs"]].to_numpy(), tries, 0).sum(axis=1)
 
 
 def factors_of(means, step):
@@ -47,14 +48,14 @@ def factors_of(means, step):
     return factors
 
 
-def candidate_terms(means):
-    """Every product of a size and one factor for each chance, by name."""
+def candidate_terms(means, scale):
+    """Every product of a size and one factor for each chance, times `scale`, by name."""
     sizes = {"pairs": means["pairs"].to_numpy(), "waits": waits_of(means), "": 1}
     choices = [sizes, *(factors_of(means, step) for step in (1, 2, 3, 4))]
     terms = {}
     for names in itertools.product(*choices):
         factors = [choice[name] for choice, name in zip(choices, names, strict=True)]
-        terms[":".join(filter(None, names)) or "1"] = math.prod(factors)
+        terms[":".join(filter(None, names)) or "1"] = math.prod(factors, start=scale)
     return terms
 
 
@@ -69,10 +70,10 @@ class LeastSquares:
     def best_addition(self, chosen):
         """The column that lowers the squared error most, and the error then."""
         among_chosen = self.gram[np.ix_(chosen, chosen)]
-        coefficients = np.linalg.solve(among_chosen, self.with_target[chosen])
+        solved = np.linalg.solve(among_chosen, np.column_stack([self.gram[chosen], self.with_target[chosen]]))
+        projections, coefficients = solved[:, :-1], solved[:, -1]
         error = self.total - self.with_target[chosen] @ coefficients
         # Only the part of a column that the chosen ones do not explain can help.
-        projections = np.linalg.solve(among_chosen, self.gram[chosen])
         unexplained = self.gram.diagonal() - (self.gram[chosen] * projections).sum(axis=0)
         unexplained[unexplained <= 1e-7 * self.gram.diagonal()] = np.inf
         gains = (self.with_target - self.with_target[chosen] @ projections) ** 2 / unexplained
@@ -98,9 +99,9 @@ def search(fits, fixed):
 
 if __name__ == "__main__":
     means = mg.exact_means(DECKS, random_settings())
-    terms = candidate_terms(means)
-    names = list(terms)
     weights = np.sqrt(means["pairs"].to_numpy())
-    relative = np.array([term * weights / means["mean"].to_numpy() for term in terms.values()])
-    found = search(LeastSquares(relative, weights), [names.index(name) for name in FIXED_TERMS])
+    terms = candidate_terms(means, scale=weights / means["mean"].to_numpy())
+    names = list(terms)
+    fits = LeastSquares(np.array(list(terms.values())), target=weights)
+    found = search(fits, fixed=[names.index(name) for name in FIXED_TERMS])
     print("moves ~", " + ".join(sorted(names[term] for term in found)))

@@ -46,17 +46,19 @@ def public_modules():
     return [importlib.import_module(name) for name in sorted(names)]
 
 
-def api_page(module):
+def api_page(module, earlier_modules):
     """Each name is asked for by itself, so that those which a module loads on first use are found too."""
     title = f"{module.__name__}\n{'=' * len(module.__name__)}"
     entries = [title, f".. automodule:: {module.__name__}"]
     for name in module.__all__:
         value = getattr(module, name)
+        repeated = any(name in other.__all__ and getattr(other, name) is value for other in earlier_modules)
+        options = "\n   :no-index:" if repeated else ""
         if inspect.isclass(value):
             kind = "autoexception" if issubclass(value, BaseException) else "autoclass"
-            entries.append(f".. {kind}:: {name}\n   :members:\n   :inherited-members: {foreign_bases(value)}")
+            entries.append(f".. {kind}:: {name}{options}\n   :members:\n   :inherited-members: {foreign_bases(value)}")
         elif inspect.isroutine(value):
-            entries.append(f".. autofunction:: {name}")
+            entries.append(f".. autofunction:: {name}{options}")
         elif not inspect.ismodule(value):
             entries.append(f".. py:data:: {name}\n\n   {described(value)}")
     return "\n\n".join(entries) + "\n"
@@ -91,8 +93,9 @@ def gather(source):
     for folder in ("api", "_static"):
         (source / folder).mkdir()
     modules = public_modules()
-    for module in modules:
-        (source / "api" / f"{module.__name__}.rst").write_text(api_page(module), encoding="utf-8")
+    for place, module in enumerate(modules):
+        page = api_page(module, earlier_modules=modules[:place])
+        (source / "api" / f"{module.__name__}.rst").write_text(page, encoding="utf-8")
     shutil.copy(HERE / "conf.py", source)
     shutil.copy(HERE / "site.css", source / "_static")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
