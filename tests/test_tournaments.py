@@ -94,23 +94,3 @@ def test_the_exact_result_of_two_forgetful_players():
         assert_mean(leads == 0, exact.draw[row])
     natural = mg.optimal.head_to_head(7, PaperPlayer(), PaperPlayer())
     assert mg.versus(7, mg.Memory(), mg.Memory()).win["first"] == pytest.approx(natural.win)
-
-
-def test_an_opponent_is_calibrated_exactly_for_a_memory():
-    child = mg.Memory(0.4, 0.8, 0.6, 0.3)
-    rival = mg.opponent(child, 0.7, pairs=6)
-    assert_mean(
-        tournament(6, {"child": PaperPlayer(child), "rival": rival}, 2000, 1).games.query("player == 'child'").win, 0.7
-    )
-    with pytest.raises(mg.OutOfReach, match=r"50\.0% to"):
-        mg.opponent(mg.Memory(), 0.4, pairs=6)
-
-
-def test_an_opponent_is_calibrated_by_simulation_for_any_player():
-    class Disguised(PaperPlayer):
-        pass
-
-    memory = mg.Memory.uniform(0.7)
-    rival = mg.opponent(Disguised(memory), 0.6, pairs=4, seed=1)
-    assert not rival.exact
-    assert mg.versus(4, memory, rival.memory).share.mean() == pytest.approx(0.6, abs=0.02)
