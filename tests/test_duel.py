@@ -1,4 +1,5 @@
 import itertools
+import pickle
 from fractions import Fraction as F
 from random import Random
 from statistics import fmean
@@ -10,9 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import memgame as mg
-from memgame.cards import PaperPlayer, Rules, play, play_many
+from memgame.cards import PaperPlayer, Rules, Table, play, play_many
 from memgame.cards.rules import PASSING
 from memgame.optimal import Move, full_state_table, head_to_head, play_to_win, variant
+from memgame.optimal.pair_counts import PairCounts
+from memgame.optimal.passing import may_pass
+from memgame.optimal.variants.bag import BagGame
+from memgame.optimal.variants.in_place import InPlaceGame
 
 ZWICK_AND_PATERSON = {
     2: ("-2/3 2/3 2", "221"),
@@ -42,6 +47,68 @@ def test_the_other_passing_rules():
     assert [mg.duel(n, 0, "never").value for n in (5, 6, 8)] == [F(-7, 45), F(646, 3465), F(4652, 96525)]
     assert mg.duel(8, 7, "never").moves == (Move.TWO_NEW, Move.SACRIFICE)
     assert (mg.duel(9, 8, "never").moves, mg.duel(9, 8, "never").value) == ((Move.SACRIFICE,), F(-17, 15))
+
+
+def tables_between_moves(rules, pairs=5):
+    """Every position of some games in which the cards are flipped at random, a new one first where there is any."""
+    for seed in range(30):
+        rng = Random(seed)
+        table = Table(rng.sample([*range(pairs)] * 2, 2 * pairs), 2, rules, rng)
+        while not table.finished:
+            view = table.view()
+            if view.face_up:
+                table.flip(rng.choice(view.face_down if view.new_cards else view.targets or view.face_down))
+            else:
+                yield table
+                table.flip(rng.choice(view.unseen or view.face_down))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(passing=passing, **options)
+        for passing in PASSING
+        for options in [{}, {"flips": 3}, {"capacity": 1}, {"capacity": 3}, {"bag": True}, {"bag": True, "flips": 3}]
+        if passing != "never" or not options
+    ],
+)
+def test_the_solvers_passing_rule_is_the_card_tables(rules):
+    answers = set()
+    for table in tables_between_moves(rules):
+        view = table.view()
+        seen = [*view.seen.values(), *view.bag.faces]
+        faces = len(set(seen))
+        both = len(seen) - faces
+        answers.add(table.may_pass)
+        assert may_pass(rules.passing, faces, rules.flips, pair_in_bag=rules.bag and both > 0) == table.may_pass
+        if rules.bag:
+            assert BagGame(rules).may_pass(PairCounts(both, faces - both, view.pairs - faces)) == table.may_pass
+        else:
+            assert InPlaceGame(rules).may_pass((view.pairs, faces)) == table.may_pass
+        if rules == Rules(passing=rules.passing):
+            assert (Move.PASS in mg.duel(view.pairs, faces, rules.passing).values) == table.may_pass
+    assert len(answers) == (2 if rules.passing == "known" and rules.capacity != 1 else 1)
+
+
+def test_the_solvers_are_functions_of_their_package():
+    assert (mg.optimal.duel, mg.optimal.solitaire) == (mg.duel, mg.solitaire)
+    assert mg.optimal.duel(3).value == F(-1, 5)
+
+
+def test_a_player_tells_its_move_in_any_state():
+    for_pairs, winning = mg.duel(9).player, play_to_win(9)
+    assert all(for_pairs.move_at(*state) in moves for state, moves in mg.duel(9).table.moves.items())
+    assert len(winning.departures)
+    for state in winning.departures.itertuples():
+        assert for_pairs.move_at(state.pairs, state.known, state.lead).name == state.for_pairs
+        assert winning.player.move_at(state.pairs, state.known, state.lead).name == state.to_win
+
+
+def test_solved_players_can_be_sent_to_another_process():
+    bag = Rules(bag=True)
+    for player, rules in [(play_to_win(5).player, Rules()), (variant(5, bag).player, bag)]:
+        copy = pickle.loads(pickle.dumps(player))
+        assert play(5, [copy] * 2, 1, rules).flips == play(5, [player] * 2, 1, rules).flips
 
 
 @given(st.integers(1, 100), st.floats(0, 1), st.sampled_from(PASSING))
@@ -159,6 +226,8 @@ def test_variants_earn_their_values_at_the_table(rules, seats):
         (lambda: mg.duel(3, 4), "known"),
         (lambda: mg.duel(3, passing="sometimes"), "passing"),
         (lambda: mg.duel(1000, fractions=True), "for fractions"),
+        (lambda: mg.duel(3).player.move_at(3, 4), "known"),
+        (lambda: mg.duel(3).player.move_at(4, 0), "up to 3 pairs"),
         (lambda: variant(5, Rules(bag=True), 3), "no solver"),
         (lambda: play(9, [mg.duel(5).player] * 2), "up to 5 pairs"),
         (lambda: play(5, [mg.duel(5, passing="always").player] * 2), "passing='always'"),
