@@ -84,10 +84,8 @@ class Tournament:
             group: _estimate(its_deals["sum"], its_deals["count"], is_share)
             for group, its_deals in deals.groupby(keys, sort=False)
         }
-        index = pd.MultiIndex.from_tuples(estimates, names=keys)
-        if isinstance(by, str):
-            index = index.get_level_values(by)
-        return pd.DataFrame(estimates.values(), index)
+        groups = pd.MultiIndex.from_tuples(estimates, names=keys)
+        return pd.DataFrame(estimates.values()).set_index(groups if len(keys) > 1 else groups.get_level_values(0))
 
     @property
     def standings(self) -> pd.DataFrame:

@@ -99,7 +99,7 @@ def test_a_summary_has_a_row_for_each_group_in_order_of_appearance(result, by):
     keys = [by] if isinstance(by, str) else list(by)
     summary = result.summary("lead", by)
     expected = result.games.groupby(keys, sort=False).lead.mean()
-    assert isinstance(summary.index, pd.MultiIndex) != isinstance(by, str)
+    assert isinstance(summary.index, pd.MultiIndex) == (len(keys) > 1)
     pd.testing.assert_frame_equal(summary["mean"].rename("lead").reset_index(), expected.reset_index())
 
 
