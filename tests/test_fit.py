@@ -1,47 +1,177 @@
-from collections import Counter
-from random import Random
+"""The fitting against independent calculations. The simulation studies are in test_fit_recovery.py."""
+
+import itertools
+import math
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 import memgame as mg
-from memgame.cards import PaperPlayer, Rules, Table, play_many
+from memgame._engine import compiling
+from memgame.cards import PaperPlayer, Rules, play_many
 from memgame.memory import CHANCES
 from memgame.people import (
+    MODELS,
     CapacityPlayer,
     DecayPlayer,
+    LogError,
     compare_conditions,
     compare_models,
     games_needed,
     log_of,
 )
-from memgame.people.fitting import likelihood
-from memgame.people.fitting.choices import describe, prepared
+from memgame.people.fitting import studies
+from memgame.people.fitting.flips import prepared
+from memgame.people.fitting.models import Fitted
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
+DROP = stats.chi2.ppf(0.95, 1) / 2
+SPANS = {"capacity": "capacity", "decay": "half_life"}
+
+
+@pytest.fixture(autouse=True)
+def _without_compiling(monkeypatch):
+    monkeypatch.setattr(compiling, "PLAIN_SECONDS", math.inf)
+
+
+def played(player, games, pairs=6, **columns):
+    return log_of(play_many(pairs, player, games, seed=1), **columns)
+
+
+def typed(faces, positions, pairs):
+    """One game, from the deck's faces and the positions that were flipped."""
+    log = pd.DataFrame({"position": positions, "face": [faces[position] for position in positions]})
+    return log.assign(game=1, pairs=pairs, move=np.arange(len(log)) // 2 + 1)
+
+
+# A second likelihood, written from the players' descriptions, which shares no code with the package.
+
+
+def situations(log, capacity=math.inf, half_life=math.inf):
+    """For each flip: the chance of a target in mind, and the card's chance by recall, by exploring and at random."""
+    for _, game in log.groupby("game"):
+        flips = list(zip(game.position, game.face, strict=True))
+        faces, flipped_at, left = dict(flips), {}, 2 * game.pairs.iloc[0]
+        for now, (card, face) in enumerate(flips):
+            face_up = [flips[now - 1][0]] if now % 2 else []
+            trace = {held: 0.5 ** ((now - 1 - then) / half_life) for held, then in flipped_at.items()}
+            known = [set(two) for two in itertools.combinations(trace, 2) if len({faces[one] for one in two}) == 1]
+            targets = [two - set(face_up) for two in known if two >= set(face_up)]
+            strengths = [math.prod(trace[one] for one in target) for target in targets]
+            weights = [strengths[n] / len(target) for n, target in enumerate(targets) if card in target]
+            at_random = 1 / (left - len(face_up))
+            faded = left - sum(trace.values())
+            yield (
+                1 - math.prod(1 - strength for strength in strengths),
+                sum(weights) / sum(strengths) if targets else 0,
+                (1 - trace.get(card, 0)) / faded if faded else at_random,
+                at_random,
+                now % 2,
+            )
+            flipped_at[card] = now
+            if face_up and faces[face_up[0]] == face:
+                del flipped_at[card], flipped_at[face_up[0]]
+                left -= 2
+            while face_up and len(flipped_at) > capacity:
+                del flipped_at[min(flipped_at, key=flipped_at.get)]
+
+
+def surfaces(log, lapse="guess", **span):
+    """The log-likelihood of (m1, m2), and that of (m3, m4)."""
+    rows = np.array(list(situations(log, **span)))
+
+    def surface(half):
+        in_mind, recalled, new, at_random, _ = rows[rows[:, -1] == half].T
+        slips = {"guess": 0.5, "random": in_mind, "explore": 0}[lapse]
+
+        def height(recall, explore):
+            explores = 1 - recall * in_mind - (1 - recall) * slips
+            chances = recall * in_mind * recalled + (1 - recall) * slips * at_random
+            chances += explores * (explore * new + (1 - explore) * at_random)
+            return np.log(np.maximum(chances, 1e-300)).sum()
+
+        return height
+
+    return surface(0), surface(1)
+
+
+def top(surface):
+    options = {"ftol": 1e-14, "gtol": 1e-8}
+    found = optimize.minimize(lambda both: -surface(*both), [0.5, 0.5], bounds=[(1e-9, 1 - 1e-9)] * 2, options=options)
+    return -found.fun, found.x
+
+
+def greatest(function):
+    inside = optimize.minimize_scalar(lambda x: -function(x), bounds=(0, 1), options={"xatol": 1e-8})
+    return max(-inside.fun, function(0), function(1))
+
+
+def edges(profile, inside, level):
+    return [
+        end if profile(end) >= level else optimize.brentq(lambda x: profile(x) - level, inside, end) for end in (0, 1)
+    ]
+
+
+def intervals(halves, level):
+    """The ranges of m1 to m4 within which the two surfaces together can reach the level."""
+    tops = [top(surface) for surface in halves]
+    room = sum(height for height, _ in tops) - level
+    for surface, (height, (recall, explore)) in zip(halves, tops, strict=True):
+        yield edges(lambda x, surface=surface: greatest(lambda y: surface(x, y)), recall, height - room)
+        yield edges(lambda y, surface=surface: greatest(lambda x: surface(x, y)), explore, height - room)
+
+
+def height_at(log, **span):
+    return sum(top(surface)[0] for surface in surfaces(log, **span))
+
+
+def reported_intervals(row):
+    return np.array([[row[f"{name}_low"], row[f"{name}_high"]] for name in CHANCES])
+
+
+# Estimates and their intervals
 
 
 @pytest.mark.parametrize("lapse", mg.READINGS)
-@pytest.mark.parametrize(
-    ("kind", "forgetting"), [(PaperPlayer, {}), (CapacityPlayer, {"capacity": 5}), (DecayPlayer, {"half_life": 4})]
-)
-@pytest.mark.parametrize("flips", [8, 9])
-def test_the_likelihood_is_how_often_the_player_picks_each_card(lapse, kind, forgetting, flips):
-    player = kind(*forgetting.values(), mg.Memory(0.6, 0.7, 0.5, 0.8, lapse))
-    table, rng = Table("ABCDEFABCDEF"), Random(1)
-    for position in [0, 1, 2, 6, 3, 7, 4, 8, 2][:flips]:
-        table.flip(position)
-    view, chances = table.view(), []
-    for position in view.face_down:
-        rows = [*table.flips, (view.move, position, table.deck[position])]
-        log = pd.DataFrame(rows, columns=["move", "position", "face"]).assign(game=1, pairs=6)
-        corners = likelihood.corners_of(describe(prepared(log)[1], **forgetting)[-1:], lapse)
-        chances.append(likelihood.chances_at(corners, *[(0.6, 0.7), (0.5, 0.8)][flips % 2])[0])
-    picks = Counter(player.choose(view, rng) for _ in range(4000))
-    assert sum(chances) == pytest.approx(1)
-    assert stats.chisquare([picks[position] for position in view.face_down], 4000 * np.array(chances)).pvalue > 1e-4
+def test_the_estimates_and_intervals_are_those_of_the_profile_likelihood(lapse):
+    log = played(PaperPlayer(mg.Memory(0.7, 0.8, 0.6, 0.5, lapse)), 12)
+    row = mg.fit(log, lapse=lapse).loc["all"]
+    halves = surfaces(log, lapse)
+    heights, memories = zip(*map(top, halves), strict=True)
+    assert (row.games, row.flips, row.note) == (12, len(log), "")
+    assert row.log_likelihood == pytest.approx(sum(heights), abs=1e-6)
+    assert list(row[list(CHANCES)]) == pytest.approx(np.ravel(memories), abs=1e-5)
+    assert reported_intervals(row) == pytest.approx(np.array(list(intervals(halves, sum(heights) - DROP))), abs=5e-6)
+
+
+@pytest.mark.parametrize("true_capacity", [4, 7])
+def test_the_capacity_and_its_interval_come_from_trying_every_capacity(true_capacity):
+    log = played(CapacityPlayer(true_capacity, mg.Memory.uniform(0.7)), 4)
+    row = mg.fit(log, "capacity").iloc[0]
+    heights = pd.Series({capacity: height_at(log, capacity=capacity) for capacity in [*range(12), math.inf]})
+    level = heights.max() - DROP
+    likely = heights.index[heights >= level]
+    largest_of_the_best = heights[::-1].round(6).idxmax()
+    assert (row.capacity, row.capacity_low, row.capacity_high) == (largest_of_the_best, likely.min(), likely.max())
+    assert row.log_likelihood == pytest.approx(heights.max(), abs=1e-6)
+    ends = np.array([list(intervals(surfaces(log, capacity=capacity), level)) for capacity in likely])
+    widest = np.column_stack([ends.min(axis=(0, 2)), ends.max(axis=(0, 2))])
+    assert reported_intervals(row) == pytest.approx(widest, abs=1e-5)
+
+
+def test_the_half_life_and_its_interval_are_those_of_the_profile_likelihood():
+    log = played(DecayPlayer(4, MEMORY), 10)
+    row = mg.fit(log, "decay").iloc[0]
+    best = optimize.minimize_scalar(lambda span: -height_at(log, half_life=span), bounds=(1, 20))
+    ends = [
+        optimize.brentq(lambda span: height_at(log, half_life=span) + best.fun + DROP, best.x, far, xtol=1e-4)
+        for far in (0.5, 100)
+    ]
+    step = 2 ** (1 / 128) - 1  # The half-lives that are tried lie this far apart.
+    assert [row.half_life_low, row.half_life, row.half_life_high] == pytest.approx([ends[0], best.x, ends[1]], rel=step)
+    assert row.log_likelihood == pytest.approx(height_at(log, half_life=row.half_life), abs=1e-6)
 
 
 def test_a_capacity_player_plays_as_at_a_table_with_that_capacity():
@@ -50,32 +180,6 @@ def test_a_capacity_player_plays_as_at_a_table_with_that_capacity():
         play_many(6, PaperPlayer(MEMORY), 20, 1, Rules(capacity=3)),
     )
     assert [game.flips for game in own] == [game.flips for game in ruled]
-
-
-@pytest.mark.parametrize(
-    ("model", "player", "truth"),
-    [
-        ("lapses", PaperPlayer(MEMORY), {}),
-        ("capacity", CapacityPlayer(5, MEMORY), {"capacity": 5}),
-        ("decay", DecayPlayer(6, MEMORY), {"half_life": 6}),
-    ],
-)
-def test_each_model_recovers_its_player_and_predicts_it_best(model, player, truth):
-    log = log_of(play_many(8, player, 120, seed=1))
-    row = mg.fit(log, model).iloc[0]
-    for name, value in ({name: getattr(MEMORY, name) for name in CHANCES} | truth).items():
-        assert abs(row[name] - value) <= row[f"{name}_high"] - row[f"{name}_low"] < value / 2
-    models = compare_models(log.assign(player=log.game % 12), folds=3)
-    assert models.low[model] > 0 if truth else (models.low <= 0).all()
-
-
-def test_the_maximum_and_the_interval_agree_with_a_grid():
-    log = log_of(play_many(6, PaperPlayer(MEMORY), 8, seed=1))
-    flips, grid = prepared(log)[1], np.linspace(0.001, 0.999, 200)
-    corners = likelihood.corners_of(describe(flips)[flips.place % 2 == 1], "guess")
-    heights = np.array([max(np.log(likelihood.chances_at(corners, m3, m4)).sum() for m4 in grid[::3]) for m3 in grid])
-    inside, row = grid[heights >= heights.max() - stats.chi2.ppf(0.95, 1) / 2], mg.fit(log).iloc[0]
-    assert [row.m3_low, row.m3, row.m3_high] == pytest.approx([inside[0], grid[heights.argmax()], inside[-1]], abs=0.01)
 
 
 def test_intervals_at_the_ends_and_without_information():
@@ -94,27 +198,159 @@ def test_groups_within_a_game_see_its_earlier_flips():
     assert [halves.m1[0], halves.m3[1]] == pytest.approx(list(mg.fit(log)[["m1", "m3"]].iloc[0]))
 
 
-def study(seed, drop):
-    """People differ from each other, and from one condition to the other, by far more than flips can measure."""
-    rng = np.random.default_rng(seed)
-    for person, level in enumerate(rng.uniform(0.5, 0.8, 8)):
-        for condition, m3 in [("a", level), ("b", level - drop)]:
-            games = play_many(
-                5, PaperPlayer(mg.Memory(0.7, 0.7, m3 + rng.uniform(-0.15, 0.15), 0.7)), 3, rng.integers(2**32)
-            )
-            yield log_of(games, player=person, condition=condition)
+def test_a_flat_top_gives_only_a_range():
+    # No pair is ever known, so first flips show only (1 + m1) × m2: many values of either are equally likely.
+    games = [typed("ABCDEFGH", positions, 8) for positions in [[0, 1, 2, 3, 4, 5, 6]] * 7 + [[0, 1, 2, 3, 4, 5, 0]]]
+    row = mg.fit(pd.concat(game.assign(game=number) for number, game in enumerate(games))).iloc[0]
+    assert math.isnan(row.m2)
+    assert 0 < row.m2_low < row.m2_high == 1
+    assert "the log gives only a range for m2" in row.note
 
 
-def test_the_test_of_conditions_keeps_its_level_and_has_power():
-    false_alarms = [compare_conditions(pd.concat(study(seed, 0))).p_value["m3"] < 0.1 for seed in range(80)]
-    assert 1 <= sum(false_alarms) <= 8 + 3 * 2.7
-    change = compare_conditions(pd.concat(study(0, 0.35))).loc["m3"]
-    assert change.high < 0
-    assert abs(change.change + 0.35) < change.high - change.low
+@pytest.mark.parametrize(("model", "span"), SPANS.items())
+def test_one_move_says_nothing_about_forgetting(model, span):
+    row = mg.fit(typed("ABAB", [0, 1], pairs=2), model).iloc[0]
+    assert row[[span, f"{span}_low", f"{span}_high"]].isna().all()
+    assert row.note == "; ".join(f"the log says nothing about {name}" for name in [*CHANCES, span])
+    assert row.log_likelihood == pytest.approx(math.log(1 / 4 / 3))
 
 
-def test_the_games_needed_give_the_margin():
-    games = int(games_needed(MEMORY, 8, margin=0.06, seed=1).m3)
-    log = log_of(play_many(8, PaperPlayer(MEMORY), 30 * games, seed=2))
-    fits = mg.fit(log.assign(player=log.game % 30), by="player")
-    assert (fits.m3_high - fits.m3_low).mean() / 2 == pytest.approx(0.06, rel=0.15)
+def test_an_opponents_flips_are_seen_but_not_fitted():
+    log = played(PaperPlayer(MEMORY), 6)
+    log["mover"] = np.where(log.move % 3 == 0, "computer", "sam")
+    alone = mg.fit(log.drop(columns="mover").assign(who=log.mover), by="who").loc["sam"]
+    assert alone.flips == (log.mover == "sam").sum()
+    pd.testing.assert_series_equal(mg.fit(log).iloc[0], alone, check_names=False)
+
+
+def test_flips_after_two_cards_of_unknown_face_are_left_out():
+    log = pd.DataFrame({"position": [0, 1, 2, 3, 2, 4], "match": ["", "yes", "", "no", "", "no"], "pairs": 4})
+    row = mg.fit(log).iloc[0]
+    assert row.flips == 4
+    assert row.note.endswith("; 2 flips of unfinished games are left out, because their cards' pairs are unknown")
+
+
+def test_groups_keep_their_order_and_are_fitted_apart():
+    log = played(PaperPlayer(MEMORY), 4).assign(Side=lambda log: log.game % 2, age=lambda log: -log.game)
+    fits = mg.fit(log, by=["side", "age"])
+    assert fits.index.names == ["Side", "age"]
+    assert list(fits.index) == [(1, -1), (0, -2), (1, -3), (0, -4)]
+    pd.testing.assert_series_equal(fits.iloc[2], mg.fit(log[log.game == 3]).iloc[0], check_names=False)
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        (typed("ABAB", [0, 0], 2), "already face up"),
+        (typed("ABAB", [0, 2, 0, 1], 2), "has been removed"),
+        (typed("ABAB", [0, 2, 1, 2], 2), "has been removed"),
+        (typed("ABACA", [0, 1, 2, 3, 4], 3), "three positions"),
+        (typed("ABC", [0, 1, 2], 2), "at least 3 pairs"),
+        (typed("ABAB", [0, 1, 0], 2).assign(face=[*"ABB"]), "but showed"),
+        (typed("ABAB", [0, 1], 2).assign(pairs=[2, 3]), "the same throughout"),
+        (typed("ABAB", [0, 1], 2).assign(position=[0, None]), "position is empty"),
+        (typed("ABAB", [0, 1, 2, 3], 2).assign(move=[1, 1, 3, 3]), "move is 3"),
+    ],
+)
+def test_an_impossible_game_in_the_native_form_is_refused(log, cause):
+    with pytest.raises(LogError, match=cause):
+        mg.fit(log)
+
+
+# Studies
+
+
+@pytest.fixture(scope="module")
+def two_conditions():
+    """Players 0 to 3 do the first condition, and players 1 to 4 the second."""
+    quiet = played(PaperPlayer(mg.Memory.uniform(0.7)), 12, condition="quiet")
+    noisy = played(PaperPlayer(mg.Memory.uniform(0.5)), 12, condition="noisy")
+    return pd.concat([quiet.assign(player=quiet.game % 4), noisy.assign(player=noisy.game % 4 + 1)])
+
+
+@pytest.mark.parametrize("blocks", [5, 4])
+def test_the_comparison_of_conditions_is_a_t_test_on_the_jackknifes_pseudovalues(two_conditions, blocks, monkeypatch):
+    monkeypatch.setattr(studies, "_MOST_BLOCKS", blocks)
+
+    def memories(log):
+        halves = [surfaces(log[log.condition == name], "explore") for name in ("quiet", "noisy")]
+        return np.array([np.concatenate([top(surface)[1] for surface in both]) for both in halves])
+
+    quiet, noisy = memories(two_conditions)
+    block = pd.factorize(two_conditions.player)[0] % blocks
+    refits = [np.diff(memories(two_conditions[block != n]), axis=0)[0] for n in range(blocks)]
+    pseudovalues = blocks * (noisy - quiet) - (blocks - 1) * np.array(refits)
+    test = stats.ttest_1samp(pseudovalues - pseudovalues.mean(axis=0) + noisy - quiet, 0)
+    low, high = test.confidence_interval(0.95)
+    expected = {"quiet": quiet, "noisy": noisy, "change": noisy - quiet, "low": low, "high": high}
+    expected = pd.DataFrame(expected, index=list(CHANCES)).assign(p_value=test.pvalue)
+    pd.testing.assert_frame_equal(compare_conditions(two_conditions, lapse="explore"), expected, rtol=1e-3, atol=1e-5)
+
+
+def test_conditions_are_compared_in_the_order_given(two_conditions):
+    turned = compare_conditions(two_conditions, conditions=["noisy", "quiet"])
+    assert list(turned.change) == list(turned.quiet - turned.noisy)
+
+
+def test_estimates_that_show_no_spread_get_no_test():
+    log = played(PaperPlayer(), 6).assign(player=lambda log: log.game % 3, condition=lambda log: log.game % 2)
+    row = compare_conditions(log).loc["m3"]
+    assert row.change == 0
+    assert row[["low", "high", "p_value"]].isna().all()
+
+
+@pytest.mark.parametrize("unit", ["player", "game"])
+def test_the_comparison_of_models_is_a_ratio_estimate_over_held_out_units(unit):
+    log = played(DecayPlayer(2, MEMORY), 6, pairs=4)
+    log["player"] = (log.game - 1) % 3 if unit == "player" else "sam"
+    fold = pd.factorize(log[unit])[0] % 2
+    scores = pd.DataFrame(index=log[unit].unique(), columns=MODELS, dtype=float)
+    for model, held in itertools.product(MODELS, range(2)):
+        best = Fitted(prepared(log[fold != held])[1], model, "random").best
+        m1, m2, m3, m4 = np.clip(best.memories, 0.001, 0.999)
+        span = {SPANS[model]: best.span} if model in SPANS else {}
+        for member, flips in log[fold == held].groupby(unit):
+            first, second = surfaces(flips, "random", **span)
+            scores.loc[member, model] = first(m1, m2) + second(m3, m4)
+
+    flips = log.groupby(unit).size()
+    result = compare_models(log, folds=2, lapse="random")
+    for model in MODELS:
+        gains = scores[model] - scores.lapses
+        gain = gains.sum() / len(log)
+        error = math.sqrt(((gains - gain * flips) ** 2).sum() * len(flips) / (len(flips) - 1)) / len(log)
+        low, high = gain + stats.t.ppf([0.025, 0.975], len(flips) - 1) * error
+        expected = {"held_out": scores[model].sum() / len(log), "gain": gain, "low": low, "high": high}
+        assert result.loc[model].to_dict() == pytest.approx(expected | {"better_for": (gains > 0).mean()})
+
+
+def test_the_games_needed_scale_the_interval_of_300_games():
+    memory = mg.Memory(0.5, 0.6, 0.7, 0.4, "random")
+    halves = surfaces(played(PaperPlayer(memory), 300, pairs=4), "random")
+    level = sum(top(surface)[0] for surface in halves) - DROP
+    games = np.array([300 * ((high - low) / 2 / 0.05) ** 2 for low, high in intervals(halves, level)])
+    needed = games_needed(memory, 4, margin=0.05, seed=1)
+    assert needed.to_dict() == dict(zip(CHANCES, np.ceil(games), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda log: mg.fit(log, "fading"), "model must be one of"),
+        (lambda log: mg.fit(log, lapse="slip"), "lapse must be one of"),
+        (lambda log: mg.fit(log, by="age"), "by: the log has no column 'age'"),
+        (lambda log: compare_models(log, folds=1), "folds must be at least 2"),
+        (lambda log: compare_models(log, "player"), "at least two players in '1'"),
+        (lambda log: compare_models(log[log.player == 0], "game"), "at least two games in '4'"),
+        (lambda log: compare_conditions(log, "player"), "conditions must name two of"),
+        (lambda log: compare_conditions(log, conditions=["quiet", "quiet"]), "conditions must name two of"),
+        (lambda log: compare_conditions(log, conditions=["quiet", "noisy", "x"]), "conditions must name two of"),
+        (lambda log: compare_conditions(log[log.player < 3]), "at least 3 players in each condition, not 2"),
+        (lambda log: games_needed(MEMORY, 4, margin=0), "margin must be above 0"),
+        (lambda log: games_needed(MEMORY, 1), "pairs must be at least 2"),
+        (lambda log: games_needed(MEMORY, 65), "pairs must be at most 64"),
+    ],
+)
+def test_a_bad_argument_is_named(two_conditions, call, message):
+    with pytest.raises(ValueError, match=message):
+        call(two_conditions)

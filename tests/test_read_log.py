@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ import memgame as mg
 from memgame.cards import PaperPlayer, play_many
 from memgame.cli import main
 from memgame.people import LogError, LogWarning, log_of
-from memgame.people.logs import sheets
+from memgame.people.logs import files
 
 FIXTURES = Path(__file__).with_name("fixtures")
 FACES = ["NA", "Café", "007", "null", "1.0"]
@@ -170,8 +171,16 @@ def test_a_table_changed_after_reading_is_refused(flips):
         mg.fit(flips.assign(position=flips.position % 3))
 
 
+@pytest.mark.parametrize("text", ["", "Karte,Bild", "position,face\n1,A\n1,A"])
+def test_a_refusal_survives_pickling(read, text):
+    with pytest.raises(LogError) as refusal:
+        read(text)
+    copy = pickle.loads(pickle.dumps(refusal.value))
+    assert (type(copy), str(copy)) == (refusal.type, str(refusal.value))
+
+
 def test_the_size_limit(flips, read, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(LogError, match="over the limit"):
         read(flips)
 
@@ -188,3 +197,9 @@ def test_the_command(capsys):
     assert [row["m3"] for row in json.loads(capsys.readouterr().out)] == pytest.approx(list(expected.m3))
     assert main(["fit", str(FIXTURES / "flips_1.csv"), "--by", "age"]) == 2
     assert "no column 'age'" in capsys.readouterr().err
+
+
+def test_the_command_prints_each_estimate_with_its_interval(capsys):
+    assert main(["fit", str(FIXTURES / "flips_1.csv")]) == 0
+    row = mg.fit(FIXTURES / "flips_1.csv").iloc[0]
+    assert f"{row.m3:.2f} ({row.m3_low:.2f} to {row.m3_high:.2f})" in capsys.readouterr().out

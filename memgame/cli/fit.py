@@ -6,7 +6,6 @@ The estimates describe play. They are no clinical measure.
 import argparse
 import math
 import warnings
-from typing import Any
 
 import pandas as pd
 
@@ -37,13 +36,25 @@ def run(options: argparse.Namespace) -> None:
         log = read_log(options.log, dict(options.column), pairs=options.pairs)
     for warning in caught or ():
         note(f"memgame fit: note: {warning.message}")
-    table = fit(log, options.model, options.by, lapse=options.lapse)
+    estimates = fit(log, options.model, options.by, lapse=options.lapse)
     if not options.json:
-        for name in [name for name in table if f"{name}_low" in table]:
-            table[name] = list(map(_with_interval, table[name], table.pop(f"{name}_low"), table.pop(f"{name}_high")))
-        table = table.round(1).drop(columns=["note"] * (not table.note.any()))
-    print_table(table.reset_index(drop=not options.by, allow_duplicates=True), options.json)
+        estimates = _for_reading(estimates)
+    print_table(estimates.reset_index(drop=not options.by, allow_duplicates=True), options.json)
 
 
-def _with_interval(value: Any, low: float, high: float) -> str:
-    return "?" if math.isnan(low) else f"{'?' if pd.isna(value) else f'{value:.2f}'} ({low:.2f} to {high:.2f})"
+def _for_reading(estimates: pd.DataFrame) -> pd.DataFrame:
+    """Put each interval beside its estimate, and leave out the notes if there are none."""
+    parameters = [name for name in estimates if f"{name}_low" in estimates]
+    for name in parameters:
+        lows, highs = estimates.pop(f"{name}_low"), estimates.pop(f"{name}_high")
+        estimates[name] = list(map(_with_interval, estimates[name], lows, highs))
+    if not estimates.note.any():
+        estimates = estimates.drop(columns="note")
+    return estimates.round(1)
+
+
+def _with_interval(value: float, low: float, high: float) -> str:
+    if math.isnan(low):
+        return "?"
+    shown = "?" if math.isnan(value) else f"{value:.2f}"
+    return f"{shown} ({low:.2f} to {high:.2f})"

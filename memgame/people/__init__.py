@@ -1,10 +1,11 @@
 """Reading people's flips, and estimating their memory. The estimates describe play; they are no clinical measure."""
 
-from memgame.people.fitting.estimate import MODELS, fit
+from memgame.people.fitting.estimate import fit
+from memgame.people.fitting.models import MODELS
 from memgame.people.fitting.studies import compare_conditions, compare_models, games_needed
 from memgame.people.forgetting import CapacityPlayer, DecayPlayer
+from memgame.people.logs.errors import LogError, LogWarning
 from memgame.people.logs.reading import log_of, read_log
-from memgame.people.logs.sheets import LogError, LogWarning
 
 __all__ = [
     "MODELS",

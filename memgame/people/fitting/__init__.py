@@ -1,1 +1,1 @@
-"""Fit memory to a log. Read `flips`, `choices`, `likelihood`, `models`, `estimate` and `studies`, in that order."""
+"""Fit memory to a log. Read `flips`, `choices`, `likelihood`, `search`, `models`, `estimate` and `studies` in turn."""

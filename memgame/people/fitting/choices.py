@@ -1,152 +1,171 @@
-"""A log as arrays, and what each flip's choice looked like to a player with a given kind of memory."""
+"""What each flip's choice looked like to a player who forgets in a given way.
+
+A card leaves a trace in the player's mind: 1 when it is flipped, less as it fades, and 0 if it is unseen or forgotten.
+The paper's player forgets nothing, so its traces are all 0 or 1.
+
+This code is compiled for large logs. The ways of choosing read the mind's arrays before they branch to a result,
+because Numba otherwise counts references to the arrays on every flip, which makes it seven times slower.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from memgame._compiled import compiled
-from memgame.people.logs.game_boundaries import grouped, places_in_game
-from memgame.people.logs.reading import NATIVE, Source, read_log
-from memgame.people.logs.sheets import LogError
-
-# The columns of `describe`: the chance of having a target in mind, and the chance of the chosen card when going for a
-# target, when exploring, and when picking at random.
-IN_MIND, AS_TARGET, AS_NEW, AS_RANDOM = range(4)
-NO_LIMIT = 2**31
+from memgame.people.fitting.flips import UNKNOWN, Flips
 
 
-class Flips(NamedTuple):
-    """Arrays with an entry to a flip, game by game. Cards count from 0 in each game, in the order first seen."""
+class Forgetting(NamedTuple):
+    """The most cards that are kept between moves, and the share of a trace that outlasts one flip."""
 
-    place: np.ndarray
-    card: np.ndarray
-    pair: np.ndarray  # -1 where the log cannot tell.
-    pairs: np.ndarray
-    own: np.ndarray  # False for a computer opponent's flips.
-
-    def part(self, rows: np.ndarray) -> "Flips":
-        """The whole games to which these rows belong, with only these rows counted."""
-        starts = np.unique(rows - self.place[rows])
-        lengths = np.searchsorted(rows, np.append(starts[1:], len(self.place)))
-        lengths = rows[lengths - 1] + 1 - starts
-        kept = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-        place, card, pair, pairs, own = (column[kept] for column in self)
-        return Flips(place, card, pair, pairs, own & np.isin(kept, rows))
+    capacity: float = math.inf
+    retention: float = 1.0
 
 
-def prepared(log: Source) -> tuple[pd.DataFrame, Flips]:
-    """The log in playing order, and its arrays. Anything but a table in the native form goes through `read_log`."""
-    arrays = None
-    if isinstance(log, pd.DataFrame) and len(log) and set(NATIVE[2:]) <= set(log) and "match" not in log:
-        arrays = _arrays(log)
-    if (arrays := arrays or _arrays(read_log(log))) is None:
-        raise LogError("the log's games cannot be told apart; give each its own value in the game column")
-    return arrays
+class Choices(NamedTuple):
+    """For each flip: the chance of having a target in mind, and the chosen card's chance by each way of choosing."""
+
+    target_in_mind: np.ndarray
+    if_recalling: np.ndarray
+    if_exploring: np.ndarray
+    if_random: np.ndarray
+
+    def only(self, rows: np.ndarray) -> "Choices":
+        return Choices(*(column[rows] for column in self))
 
 
-def _arrays(log: pd.DataFrame) -> tuple[pd.DataFrame, Flips] | None:
-    if not all(
-        pd.api.types.is_integer_dtype(log[name]) and log[name].between(1, 10**7).all() for name in ("move", "pairs")
-    ):
-        return None
-    log, begins = grouped(log)
-    move = log.move.to_numpy(np.int64)
-    begins = begins | (np.diff(move, prepend=0) < 0)
-    place, game = places_in_game(begins), begins.cumsum()
+class _Mind(NamedTuple):
+    """For each card of a game: its trace, when it was last flipped (infinite if it is not in mind), and its partner."""
 
-    def numbered(column: pd.Series) -> np.ndarray:
-        codes = pd.factorize(column)[0]
-        numbers = np.full(len(codes), -1)
-        numbers[codes >= 0] = pd.factorize((game * len(codes) + codes)[codes >= 0])[0]
-        before = np.append(-1, np.maximum.accumulate(numbers))[np.arange(len(codes)) - place]
-        return np.where(codes >= 0, numbers - before - 1, -1)
-
-    own = ~log.mover.isin(["computer"]).to_numpy() if "mover" in log else np.ones(len(log), bool)
-    flips = Flips(
-        place,
-        numbered(log.position),
-        numbered(log["pair" if "pair" in log else "face"]),
-        log.pairs.to_numpy(np.int64),
-        own,
-    )
-    sound = (move == place // 2 + 1).all() and (flips.card >= 0).all() and _possible(*flips[:4])
-    return (log.reset_index(drop=True), flips) if sound else None
+    trace: np.ndarray
+    flipped_at: np.ndarray
+    partner: np.ndarray
 
 
-@compiled
-def _possible(place: np.ndarray, card: np.ndarray, pair: np.ndarray, pairs: np.ndarray) -> bool:
-    """A quick guard for a table that was changed after it was read. `read_log` then finds the row and the cause."""
-    shown, copies = np.zeros(2 * pairs.max(), np.int64), np.zeros(pairs.max(), np.int64)
+def describe(flips: Flips, forgetting: Forgetting) -> Choices:
+    """Follow the player's mind through each game, and describe each choice just before it is made."""
+    count = len(flips.card)
+    choices = Choices(np.empty(count), np.empty(count), np.empty(count), np.empty(count))
+    end = 0
+    while end < count:
+        start = end
+        end, cards = _size_of_game(flips, start)
+        mind = _Mind(np.zeros(cards), np.full(cards, np.inf), np.full(cards, UNKNOWN))
+        for flip in range(start, end):
+            card = flips.card[flip]
+            on_table = flips.on_table[flip]
+            is_first = flips.place[flip] % 2 == 0
+
+            if is_first:
+                target_in_mind, if_recalling = _recall_a_pair(mind, card)
+            else:
+                target_in_mind, if_recalling = _recall_the_partner(mind, flips.card[flip - 1], card)
+            if_random = 1 / (on_table if is_first else on_table - 1)
+            choices.target_in_mind[flip] = target_in_mind
+            choices.if_recalling[flip] = if_recalling
+            choices.if_exploring[flip] = _explore(mind, card, on_table, if_random)
+            choices.if_random[flip] = if_random
+
+            _fade(mind, forgetting.retention)
+            _see(mind, card, flips.partner[flip], flip)
+            if not is_first:
+                _end_move(mind, flips.card[flip - 1], card, forgetting.capacity)
+    return choices
+
+
+def _size_of_game(flips: Flips, start: int) -> tuple[int, int]:
+    """The row after its last, and how many of its cards have a number."""
+    end = start
     cards = 0
-    for flip in range(len(place)):
-        if place[flip] == 0:
-            cards, copies[: pairs[flip]] = 0, 0
-        if card[flip] >= 2 * pairs[flip] or pair[flip] >= pairs[flip] or pairs[flip] != pairs[flip - place[flip]]:
-            return False
-        if card[flip] == cards:
-            shown[cards], cards = pair[flip], cards + 1
-            copies[max(pair[flip], 0)] += pair[flip] >= 0
-        second = place[flip] % 2 == 1
-        if (
-            shown[card[flip]] != pair[flip]
-            or copies[max(pair[flip], 0)] > 2
-            or (second and card[flip] == card[flip - 1])
-        ):
-            return False
-        if second and pair[flip] == pair[flip - 1] >= 0:
-            shown[card[flip]] = shown[card[flip - 1]] = -2
-    return True
+    while end < len(flips.place) and flips.place[end] == end - start:
+        cards = max(cards, flips.card[end] + 1, flips.partner[end] + 1)
+        end += 1
+    return end, cards
 
 
-@compiled
-def _describe(flips: Flips, capacity: int, fading: float) -> np.ndarray:
-    place, card, pair, pairs, own = flips
-    rows = np.full((len(place), 4), np.nan)
-    size = 2 * pairs.max()
-    held = np.empty(size, np.int64)  # The cards in memory, oldest first.
-    trace, face, first_of = np.empty(size), np.empty(size, np.int64), np.full(size, -1)
-    count = left = seen = unknown = 0
-    for flip in range(len(place)):
-        if place[flip] == 0:
-            count, left, seen, unknown = 0, 2 * pairs[flip], 0, 0
-        second, chosen = place[flip] % 2, card[flip]
-        face_up = card[flip - 1] if second else -1
-        nothing, strengths, chosen_strength, faded, chosen_faded = 1.0, 0.0, 0.0, float(left - count), 1.0
-        for slot in range(count):
-            other = held[slot]
-            faded += (1 - trace[other]) * (other != face_up)
-            chosen_faded = 1 - trace[other] if other == chosen else chosen_faded
-            if face[other] >= 0:
-                partner, first_of[face[other]] = first_of[face[other]], other
-                if partner >= 0 and (other == face_up or not second):
-                    strength = trace[partner] * trace[other]
-                    nothing, strengths = nothing * (1 - strength), strengths + strength
-                    chosen_strength += strength / (2 - second) * (chosen in (other, partner))
-        for slot in range(count):
-            first_of[max(face[held[slot]], 0)] = -1
-            trace[held[slot]] *= fading
-        if own[flip] and unknown < 2:  # Two cards of unknown face might be a known pair.
-            at_random = 1 / (left - second)
-            rows[flip, IN_MIND], rows[flip, AS_RANDOM] = 1 - nothing, at_random
-            rows[flip, AS_TARGET] = chosen_strength / strengths if strengths > 0 else 0.0
-            rows[flip, AS_NEW] = chosen_faded / faded if faded > 0 else at_random
-
-        unknown, seen = unknown + (chosen == seen and pair[flip] < 0), max(seen, chosen + 1)
-        matched, kept = second and pair[flip] == pair[flip - 1] >= 0, 0
-        for slot in range(count):
-            held[kept] = held[slot]
-            kept += held[slot] != chosen and not (matched and held[slot] == face_up)
-        held[kept], trace[chosen], face[chosen] = chosen, 1.0, pair[flip]
-        count, left = kept + (not matched), left - 2 * matched
-        if second and count > capacity:
-            for slot in range(capacity):
-                held[slot] = held[slot + count - capacity]
-            count = capacity
-    return rows
+# The ways of choosing
 
 
-def describe(flips: Flips, capacity: float = math.inf, half_life: float = math.inf) -> np.ndarray:
-    """A row to a flip, with the columns named above. It is NaN for a flip that is not counted or cannot be judged."""
-    return _describe(flips, int(min(capacity, NO_LIMIT)), 0.5 ** (1 / half_life))
+def _recall_a_pair(mind: _Mind, chosen: int) -> tuple[float, float]:
+    """The chance that some known pair comes to mind, and that going for one then gives the chosen card.
+
+    A pair's strength is the product of its two traces. Pairs are picked in proportion to it, and then either card.
+    """
+    none_in_mind = 1.0
+    all_strengths = 0.0
+    for card in range(len(mind.trace)):
+        if mind.partner[card] > card:  # Take each pair once.
+            strength = mind.trace[card] * _trace_of_partner(mind, card)
+            none_in_mind *= 1 - strength
+            all_strengths += strength
+    chosen_strength = mind.trace[chosen] * _trace_of_partner(mind, chosen)
+    if all_strengths == 0:
+        return 0.0, 0.0
+    return 1 - none_in_mind, chosen_strength / all_strengths / 2
+
+
+def _recall_the_partner(mind: _Mind, face_up: int, chosen: int) -> tuple[float, float]:
+    """The chance that the face-up card's partner comes to mind, and that going for it then gives the chosen card."""
+    in_mind = _trace_of_partner(mind, face_up)
+    is_target = chosen == mind.partner[face_up] and in_mind > 0
+    return in_mind, 1.0 if is_target else 0.0
+
+
+def _trace_of_partner(mind: _Mind, card: int) -> float:
+    partner = mind.partner[card]
+    trace = mind.trace[partner]
+    return 0.0 if partner == UNKNOWN else trace
+
+
+def _explore(mind: _Mind, chosen: int, on_table: int, if_random: float) -> float:
+    """The chosen card's chance, when cards are picked in proportion to how new they seem: 1 less their trace."""
+    all_newness = float(on_table)
+    for card in range(len(mind.trace)):
+        all_newness -= mind.trace[card]
+    newness = 1 - mind.trace[chosen]
+    return newness / all_newness if all_newness > 0 else if_random
+
+
+# Remembering and forgetting
+
+
+def _fade(mind: _Mind, retention: float) -> None:
+    if retention < 1:
+        for card in range(len(mind.trace)):
+            mind.trace[card] *= retention
+
+
+def _see(mind: _Mind, card: int, partner: int, flip: int) -> None:
+    mind.trace[card] = 1.0
+    mind.flipped_at[card] = flip
+    mind.partner[card] = partner
+
+
+def _end_move(mind: _Mind, first: int, second: int, capacity: float) -> None:
+    if mind.partner[first] == second:
+        _forget(mind, first)
+        _forget(mind, second)
+    room = int(min(capacity, len(mind.trace)))
+    for _ in range(_cards_in_mind(mind) - room):
+        _forget(mind, _oldest(mind))
+
+
+def _cards_in_mind(mind: _Mind) -> int:
+    count = 0
+    for card in range(len(mind.trace)):
+        if mind.flipped_at[card] < np.inf:
+            count += 1
+    return count
+
+
+def _oldest(mind: _Mind) -> int:
+    oldest = 0
+    for card in range(len(mind.trace)):
+        if mind.flipped_at[card] < mind.flipped_at[oldest]:
+            oldest = card
+    return oldest
+
+
+def _forget(mind: _Mind, card: int) -> None:
+    mind.trace[card] = 0.0
+    mind.flipped_at[card] = np.inf

@@ -1,120 +1,112 @@
-"""The likelihood of the cards chosen, for one flip's two memories: recall (m1 or m3) and explore (m2 or m4).
+"""The likelihood of the cards chosen, as a function of one flip's two memories: recall and explore.
 
-A card's chance is linear in each of the two, so its values at the four corners say everything. The log-likelihood is
-then concave along either axis.
+Those are m1 and m2 for first flips, and m3 and m4 for second flips, so the two kinds are fitted apart.
+
+Each memory either holds or lapses, which makes four cases. A card's chance is the average of its chances in the four,
+weighted by how likely each is. So it is linear in either memory, and the log-likelihood is concave in either.
 """
 
 import functools
+import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from memgame._compiled import compiled, inlined
-from memgame.lapses import chain
 from memgame.memory import Memory
-from memgame.people.fitting.choices import AS_NEW, AS_RANDOM, AS_TARGET, IN_MIND
+from memgame.paper import chain
+from memgame.people.fitting.choices import Choices
 
-DROP = 1.920729  # Half the 95% point of chi-square with one degree of freedom.
-_SCAN = 10
+# Chances are kept above these, so that an impossible flip gives a huge slope and a huge loss, but finite ones.
+LEAST_DIVISOR = 1e-100
+LEAST_CHANCE = 1e-300
 
 
 class Evidence(NamedTuple):
-    """For each kind of flip: the chosen card's chance at each corner [recall, explore], and how often it occurred."""
+    """For each kind of flip: the chosen card's chance according to which of two memories hold, and its count.
 
-    corners: np.ndarray
+    The first memory is recall and the second is explore, unless they have been swapped.
+    """
+
+    neither: np.ndarray
+    second_only: np.ndarray
+    first_only: np.ndarray
+    both: np.ndarray
     counts: np.ndarray
 
-    @property
-    def turned(self) -> "Evidence":
-        """The same, with explore first."""
-        return Evidence(np.ascontiguousarray(self.corners.transpose(0, 2, 1)), self.counts)
+    def swapped(self) -> "Evidence":
+        return Evidence(self.neither, self.first_only, self.second_only, self.both, self.counts)
+
+
+class Line(NamedTuple):
+    """The evidence with the first memory fixed. A kind of flip has the chance `base + second * rise`."""
+
+    base: np.ndarray
+    rise: np.ndarray
+    counts: np.ndarray
+
+
+def evidence_of(choices: Choices, lapse: str) -> Evidence:
+    kinds, counts = _pooled(choices)
+    by_way = np.array([kinds.if_recalling, kinds.if_exploring, kinds.if_random])
+    without_target = _ways_of_choosing(lapse, has_target=False) @ by_way
+    with_target = _ways_of_choosing(lapse, has_target=True) @ by_way
+    neither, explore_only, recall_only, both = without_target + kinds.target_in_mind * (with_target - without_target)
+    return Evidence(neither, explore_only, recall_only, both, counts.astype(float))
+
+
+def _pooled(choices: Choices) -> tuple[Choices, np.ndarray]:
+    """The distinct choices, and how often each occurs. Without decay, a million flips are of a few hundred kinds."""
+    _, firsts, counts = np.unique(_fingerprints(choices), return_index=True, return_counts=True)
+    return choices.only(firsts), counts
+
+
+def _fingerprints(choices: Choices) -> np.ndarray:
+    """One number for each choice, by which to find equal ones: sorting one column is much faster than sorting four.
+
+    The weights are roots of primes, so that different fractions cannot add up to the same number.
+    """
+    return (
+        math.sqrt(2) * choices.target_in_mind
+        + math.sqrt(3) * choices.if_recalling
+        + math.sqrt(5) * choices.if_exploring
+        + math.sqrt(7) * choices.if_random
+    )
 
 
 @functools.cache
-def _ways(lapse: str) -> np.ndarray:
-    """By [has a target, recall, explore]: the chances of going for it, of exploring, and of a random card."""
-    ways, chances = np.zeros((2, 2, 2, 3)), chain.chances_of(Memory(lapse=lapse))
-    for has_target, recall, explore in np.ndindex(2, 2, 2):
-        target, seen, unseen = chain.aim.py_func(recall, explore, chances, has_target, 1, 1)  # type: ignore[attr-defined]
-        ways[has_target, recall, explore] = target, unseen - seen, seen
-    return ways
+def _ways_of_choosing(lapse: str, has_target: bool) -> np.ndarray:
+    """A row for each case, in the order of `Evidence`: the chances of recalling, of exploring and of a random card."""
+    chances = chain.chances_of(Memory(lapse=lapse))
+    rows = []
+    for recall, explore in itertools.product([0.0, 1.0], repeat=2):
+        # With one card of each kind, the chance of a card is the chance of the way that leads to it.
+        aims = chain.aim(recall, explore, chances, has_target, unseen=1, face_down=1)
+        for_target, each_seen, each_unseen = map(float, aims)
+        rows.append([for_target, each_unseen - each_seen, each_seen])
+    return np.array(rows)
 
 
-def corners_of(rows: np.ndarray, lapse: str) -> np.ndarray:
-    without, with_target = (rows[:, [AS_TARGET, AS_NEW, AS_RANDOM]] @ ways.reshape(4, 3).T for ways in _ways(lapse))
-    return (without + rows[:, [IN_MIND]] * (with_target - without)).reshape(-1, 2, 2)
+def line_at(evidence: Evidence, first: float) -> Line:
+    if_second_lapses = evidence.neither * (1 - first) + evidence.first_only * first
+    rise = evidence.second_only * (1 - first) + evidence.both * first - if_second_lapses
+    return Line(if_second_lapses, rise, evidence.counts)
 
 
-def evidence_of(rows: np.ndarray, lapse: str) -> Evidence:
-    """Pool the described flips that are alike."""
-    _, places, counts = np.unique(rows @ np.sqrt([2, 3, 5, 7]), return_index=True, return_counts=True)
-    return Evidence(corners_of(rows[places], lapse), counts.astype(float))
+def log_likelihood(line: Line, second: float) -> float:
+    from scipy.special import xlogy  # np.log rounds differently from one processor to another.
+
+    chances = np.maximum(line.base + second * line.rise, LEAST_CHANCE)
+    return _sum_in_order(xlogy(line.counts, chances))
 
 
-def chances_at(corners: np.ndarray, recall: float, explore: float) -> np.ndarray:
-    return corners @ [1 - explore, explore] @ [1 - recall, recall]
+def slope_and_bend(line: Line, second: float) -> tuple[float, float]:
+    """The log-likelihood's derivative by the second memory, and how fast that derivative falls."""
+    slopes = line.rise / np.maximum(line.base + second * line.rise, LEAST_DIVISOR)
+    weighted = line.counts * slopes
+    return _sum_in_order(weighted), _sum_in_order(weighted * slopes)
 
 
-@inlined
-def _slopes(low: np.ndarray, rise: np.ndarray, counts: np.ndarray, y: float) -> tuple[float, float]:
-    slope = bend = 0.0
-    for row in range(len(counts)):
-        ratio = rise[row] / max(low[row] + y * rise[row], 1e-100)
-        slope, bend = slope + counts[row] * ratio, bend + counts[row] * ratio * ratio
-    return slope, bend
-
-
-@compiled
-def profile(evidence: Evidence, x: float) -> tuple[float, float]:
-    """With the first memory at x: the greatest log-likelihood, and the second memory that gives it."""
-    corners, counts = evidence
-    low = corners[:, 0, 0] * (1 - x) + corners[:, 1, 0] * x
-    rise = corners[:, 0, 1] * (1 - x) + corners[:, 1, 1] * x - low
-    below, above, y = 0.0, 1.0, 0.5
-    if _slopes(low, rise, counts, 1.0)[0] >= 0:
-        y = 1.0
-    elif _slopes(low, rise, counts, 0.0)[0] <= 0:
-        y = 0.0
-    else:
-        for _ in range(60):  # Newton's method, kept inside a shrinking bracket.
-            slope, bend = _slopes(low, rise, counts, y)
-            if abs(slope) < 1e-10 * bend:
-                break
-            below, above = (y, above) if slope > 0 else (below, y)
-            y = y + slope / bend if below < y + slope / bend < above else (below + above) / 2
-    return np.sum(counts * np.log(np.maximum(low + y * rise, 1e-300))), y
-
-
-@compiled
-def maximum(evidence: Evidence) -> tuple[float, float, float]:
-    """The greatest log-likelihood, and the two memories that give it: a scan, then a golden-section search."""
-    best = int(np.array([profile(evidence, step / _SCAN)[0] for step in range(_SCAN + 1)]).argmax())
-    low, high, ratio = max(best - 1, 0) / _SCAN, min(best + 1, _SCAN) / _SCAN, (np.sqrt(5) - 1) / 2
-    left, right = high - ratio * (high - low), low + ratio * (high - low)
-    at_left, at_right = profile(evidence, left)[0], profile(evidence, right)[0]
-    for _ in range(26):
-        if at_left > at_right:
-            high, right, at_right = right, left, at_left
-            left = high - ratio * (high - low)
-            at_left = profile(evidence, left)[0]
-        else:
-            low, left, at_left = left, right, at_right
-            right = low + ratio * (high - low)
-            at_right = profile(evidence, right)[0]
-    x = best / _SCAN if profile(evidence, best / _SCAN)[0] >= at_left else left
-    height, y = profile(evidence, x)
-    return height, x, y
-
-
-@compiled
-def extent(evidence: Evidence, inside: float, level: float) -> tuple[float, float]:
-    """The range of the first memory, around `inside`, over which the profile stays at `level` or above."""
-    ends = np.array([0.0, 1.0])
-    for side in range(2):
-        good, bad = inside, ends[side]
-        if profile(evidence, bad)[0] < level:
-            for _ in range(20):
-                middle = (good + bad) / 2
-                good, bad = (middle, bad) if profile(evidence, middle)[0] >= level else (good, middle)
-            ends[side] = good
-    return ends[0], ends[1]
+def _sum_in_order(terms: np.ndarray) -> float:
+    """Add from left to right, as a compiled loop does. `np.sum` takes another order, and so rounds differently."""
+    return float(np.add.accumulate(terms)[-1]) if len(terms) else 0.0

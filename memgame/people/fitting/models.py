@@ -1,123 +1,182 @@
-"""Fit one model to one group's flips."""
+"""Fit one model to one group's flips.
 
+The capacity and decay models have a span, which is the capacity or the half-life. The best m1 to m4 are found at each
+of many spans. The lapses model is either of them with an infinite span.
+"""
+
+import itertools
 import math
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from memgame.memory import CHANCES
-from memgame.people.fitting import likelihood
-from memgame.people.fitting.choices import Flips, describe
-from memgame.people.fitting.likelihood import DROP, Evidence
+from memgame.people.fitting.choices import Forgetting, describe
+from memgame.people.fitting.flips import Flips
+from memgame.people.fitting.likelihood import Evidence, evidence_of, line_at, log_likelihood
+from memgame.people.fitting.search import Peak, extent, maximum
+from memgame.people.fitting.speed import fastest
 
-FORGETTING = {"lapses": None, "capacity": "capacity", "decay": "half_life"}
+MODELS = ("lapses", "capacity", "decay")
+_SPAN_NAMES = {"capacity": "capacity", "decay": "half_life"}
+
+_DROP_95 = 1.920729  # Half the 95% point of chi-square with one degree of freedom.
+_EQUAL_DECIMALS = 8  # Log-likelihoods that agree this far count as equal.
+_WIDEST_PEAK = 0.02  # A flat top that is wider than this gives no single estimate.
+
 _SHORTEST_HALF_LIFE = 0.25
-_FLAT = 1e-8
+_HALF_LIFE_DOUBLINGS = 14
+_HALF_LIFE_REFINEMENTS = 7
+
+# When predicting, memories are kept inside this range, so that one unforeseen lapse does not cost an infinite amount.
+_CAUTIOUS_RANGE = (0.001, 0.999)
 
 
-class Point(NamedTuple):
-    """The best m1 to m4 at one value of the forgetting parameter."""
+class Range(NamedTuple):
+    low: float
+    high: float
 
-    height: float
+
+class Estimate(NamedTuple):
+    """A parameter with its 95% interval. What the flips do not tell is NaN, and the note says so."""
+
     value: float
-    halves: list[tuple[Evidence, float, float, float]]
+    low: float
+    high: float
+    note: str = ""
+
+
+class Trial(NamedTuple):
+    """The best fit at one span. The lists have an entry for the first flips of moves, and one for the second."""
+
+    span: float
+    evidence: list[Evidence]
+    peaks: list[Peak]
 
     @property
-    def chances(self) -> list[float]:
-        return [chance for _, _, *both in self.halves for chance in both]
+    def height(self) -> float:
+        return sum(peak.height for peak in self.peaks)
+
+    @property
+    def memories(self) -> list[float]:
+        """m1 to m4."""
+        return [memory for peak in self.peaks for memory in (peak.first, peak.second)]
+
+    def ranges(self, level: float) -> list[Range]:
+        """How far each of m1 to m4 can move, the others following, before the log-likelihood falls below `level`."""
+        room = self.height - level
+        ranges = []
+        for evidence, peak in zip(self.evidence, self.peaks, strict=True):
+            ranges.append(Range(*fastest(extent)(evidence, peak.first, peak.height - room)))
+            ranges.append(Range(*fastest(extent)(evidence.swapped(), peak.second, peak.height - room)))
+        return ranges
 
 
 class Fitted:
     """The maximum of the likelihood, and profile-likelihood intervals around it."""
 
     def __init__(self, flips: Flips, model: str, lapse: str) -> None:
-        self.flips, self.lapse, self.parameter = flips, lapse, FORGETTING[model]
-        self._points: dict[float, Point] = {}
-        self._at(math.inf)
+        self._flips = flips
+        self._model = model
+        self._lapse = lapse
+        self._trials: dict[float, Trial] = {}
+        self._try(math.inf)
         if model == "capacity":
             self._search_capacity()
         elif model == "decay":
             self._search_half_life()
 
     @property
-    def best(self) -> Point:
-        """Of equally good points, the one that forgets least."""
-        return max(self._points.values(), key=lambda point: (round(point.height, 8), point.value))
+    def best(self) -> Trial:
+        """Of equally good trials, the one that forgets least."""
+        return max(self._trials.values(), key=lambda trial: (round(trial.height, _EQUAL_DECIMALS), trial.span))
 
-    @cached_property
-    def counted(self) -> int:
-        return int(sum(evidence.counts.sum() for evidence, *_ in self.best.halves))
+    def estimates(self) -> dict[str, Estimate]:
+        """m1 to m4, and then the span if the model has one."""
+        best = self.best
+        level = best.height - _DROP_95
+        intervals = self._memory_ranges(level)
+        tops = self._memory_ranges(best.height - 10.0**-_EQUAL_DECIMALS)
+        estimates = {
+            name: _memory_estimate(name, value, interval, top)
+            for name, value, interval, top in zip(CHANCES, best.memories, intervals, tops, strict=True)
+        }
+        if name := _SPAN_NAMES.get(self._model):
+            spans = [float(trial.span) for trial in self._trials_above(level)]
+            estimates[name] = _span_estimate(name, best.span, Range(min(spans), max(spans)))
+        return estimates
 
-    def _described(self, flips: Flips, value: float) -> list[np.ndarray]:
-        rows = describe(flips, **({self.parameter: value} if self.parameter else {}))
-        return [rows[~np.isnan(rows[:, 0]) & (flips.place % 2 == half)] for half in (0, 1)]
+    def score(self, flips: Flips) -> float:
+        """The log-likelihood of other flips."""
+        best = self.best
+        total = 0.0
+        for evidence, peak in zip(self._evidence(flips, best.span), best.peaks, strict=True):
+            recall, explore = np.clip([peak.first, peak.second], *_CAUTIOUS_RANGE)
+            total += log_likelihood(line_at(evidence, recall), explore)
+        return total
 
-    def _at(self, value: float) -> Point:
-        if value not in self._points:
-            halves = [likelihood.evidence_of(rows, self.lapse) for rows in self._described(self.flips, value)]
-            maxima: list[Any] = [(evidence, *likelihood.maximum(evidence)) for evidence in halves]
-            self._points[value] = Point(sum(half[1] for half in maxima), value, maxima)
-        return self._points[value]
+    def _evidence(self, flips: Flips, span: float) -> list[Evidence]:
+        """Of the first flips of moves, and of the second."""
+        choices = fastest(describe)(flips, forgetting_of(self._model, span))
+        is_first = flips.place % 2 == 0
+        halves = [np.flatnonzero(flips.counted & half) for half in (is_first, ~is_first)]
+        return [evidence_of(choices.only(rows), self._lapse) for rows in halves]
+
+    def _try(self, span: float) -> None:
+        if span not in self._trials:
+            evidence = self._evidence(self._flips, span)
+            self._trials[span] = Trial(span, evidence, [fastest(maximum)(half) for half in evidence])
 
     def _search_capacity(self) -> None:
-        # A capacity of every card that was seen is no limit at all.
-        for capacity in range(int(self.flips.card.max()) + 1):
-            self._at(capacity)
+        cards_seen = int(self._flips.card.max()) + 1
+        for capacity in range(cards_seen):  # Room for all of them is no limit, and that has been tried.
+            self._try(capacity)
 
     def _search_half_life(self) -> None:
-        """A ladder of doublings, then steps inward around the best point and around both ends of its interval."""
-        for doubling in range(14):
-            self._at(_SHORTEST_HALF_LIFE * 2.0**doubling)
-        for _ in range(7):
-            values, best = sorted(self._points)[:-1], self.best
-            inside = [self._points[value].height >= best.height - DROP for value in values]
-            for low, high, first, second in zip(values, values[1:], inside, inside[1:], strict=False):
-                if first != second or best.value in (low, high):
-                    self._at(math.sqrt(low * high))
+        """Try a ladder of doublings. Then keep halving the gaps beside the best trial and at its interval's ends."""
+        for doublings in range(_HALF_LIFE_DOUBLINGS):
+            self._try(_SHORTEST_HALF_LIFE * 2.0**doublings)
+        for _ in range(_HALF_LIFE_REFINEMENTS):
+            best = self.best
+            inside = {trial.span for trial in self._trials_above(best.height - _DROP_95)}
+            for shorter, longer in itertools.pairwise(sorted(filter(math.isfinite, self._trials))):
+                holds_an_end = (shorter in inside) != (longer in inside)
+                if holds_an_end or best.span in (shorter, longer):
+                    self._try(math.sqrt(shorter * longer))
 
-    def _ranges(self, drop: float) -> list[tuple[float, float]]:
-        """For m1 to m4 and then the forgetting parameter: the values within `drop` of the greatest log-likelihood."""
-        level, ends = self.best.height - drop, []
-        for point in (point for point in self._points.values() if point.height >= level):
-            row = []
-            for evidence, height, recall, explore in point.halves:
-                own_level = height - (point.height - level)
-                row += [
-                    likelihood.extent(evidence, recall, own_level),
-                    likelihood.extent(evidence.turned, explore, own_level),
-                ]
-            ends.append([*row, (point.value, point.value)])
-        return list(zip(np.min(ends, axis=0)[:, 0].tolist(), np.max(ends, axis=0)[:, 1].tolist(), strict=True))
+    def _trials_above(self, level: float) -> list[Trial]:
+        return [trial for trial in self._trials.values() if trial.height >= level]
 
-    def estimates(self) -> dict[str, Any]:
-        """Each parameter with its interval, or NaN and a note where the flips do not tell."""
-        names: Sequence[str] = [*CHANCES, self.parameter] if self.parameter else CHANCES
-        row: dict[str, Any] = {}
-        notes = []
-        values = [*self.best.chances, self.best.value]
-        for name, value, (low, high), top in zip(names, values, self._ranges(DROP), self._ranges(_FLAT), strict=False):
-            if (low, high) == (0, 1) if name in CHANCES else (low <= _SHORTEST_HALF_LIFE and high == math.inf):
-                notes.append(f"the log says nothing about {name}")
-                value = low = high = math.nan
-            elif name in CHANCES and top[1] - top[0] > 0.02:
-                notes.append(f"the log gives only a range for {name}")
-                value = math.nan
-            elif value == math.inf:
-                notes.append("no sign of forgetting")
-            row |= {name: value, f"{name}_low": low, f"{name}_high": high}
-        return row | {"log_likelihood": self.best.height, "note": "; ".join(notes)}
+    def _memory_ranges(self, level: float) -> list[Range]:
+        """For each of m1 to m4, the values at which the log-likelihood reaches `level` with some span."""
+        by_trial = [trial.ranges(level) for trial in self._trials_above(level)]
+        return [
+            Range(min(low for low, _ in ranges), max(high for _, high in ranges))
+            for ranges in zip(*by_trial, strict=True)
+        ]
 
-    def score(self, flips: Flips) -> tuple[float, int]:
-        """The log-likelihood of other flips, and their number.
 
-        Memories are kept a thousandth inside 0 and 1, so that one unforeseen lapse does not cost an infinite amount.
-        """
-        best = self.best
-        memories = np.clip(best.chances, 0.001, 0.999).reshape(2, 2)
-        halves = zip(self._described(flips, best.value), memories, strict=True)
-        chances = np.concatenate(
-            [likelihood.chances_at(likelihood.corners_of(rows, self.lapse), *m) for rows, m in halves]
-        )
-        return float(np.log(chances).sum()), len(chances)
+def forgetting_of(model: str, span: float) -> Forgetting:
+    if model == "decay":
+        return Forgetting(retention=0.5 ** (1 / span))
+    return Forgetting(capacity=float(span))
+
+
+def _memory_estimate(name: str, value: float, interval: Range, top: Range) -> Estimate:
+    if interval == (0, 1):
+        return _no_estimate(name)
+    if top.high - top.low > _WIDEST_PEAK:
+        return Estimate(math.nan, *interval, note=f"the log gives only a range for {name}")
+    return Estimate(value, *interval)
+
+
+def _span_estimate(name: str, value: float, interval: Range) -> Estimate:
+    if interval.low <= _SHORTEST_HALF_LIFE and interval.high == math.inf:  # A capacity that low is 0.
+        return _no_estimate(name)
+    if value == math.inf:
+        return Estimate(value, *interval, note="no sign of forgetting")
+    return Estimate(value, *interval)
+
+
+def _no_estimate(name: str) -> Estimate:
+    return Estimate(math.nan, math.nan, math.nan, f"the log says nothing about {name}")

@@ -1,1 +1,1 @@
-"""Read flip logs. `reading` takes a file through `sheets`, `columns`, `game_boundaries` and `replay`, in that order."""
+"""Read flip logs. `reading` takes each through `files`, `sheets`, `columns`, `game_boundaries` and `replay`."""

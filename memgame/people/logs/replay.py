@@ -1,16 +1,25 @@
 """Work out each logged game's deck, and replay the game on the card table."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memgame.cards import IllegalMove, Rules, Table
 from memgame.cards.table import MAX_PAIRS
-from memgame.people.logs.sheets import LogError, Sheet
+from memgame.people.logs.errors import LogError
+from memgame.people.logs.sheets import Sheet
 
 _ENDLESS = Rules(patience=10**9)
 Partners = dict[str, str]
+
+
+class Replayed(NamedTuple):
+    """The fewest pairs that a game's deck can have, and whether every card that was seen was also won."""
+
+    least_pairs: int
+    finished: bool
 
 
 @dataclass
@@ -38,7 +47,9 @@ class LoggedGame:
 
     def matched(self) -> list[int]:
         """The second flips that the match column calls a match."""
-        return [flip for flip in range(1, len(self.positions), 2) if self.matches and self.matches[flip]]
+        if self.matches is None:
+            return []
+        return [flip for flip in range(1, len(self.positions), 2) if self.matches[flip]]
 
     def pairs_of(self, cards: dict[str, str], partners: Partners) -> dict[str, Hashable]:
         """What each position shares with its partner: a face, or a label. None where the log cannot tell.
@@ -50,47 +61,81 @@ class LoggedGame:
         pairs: dict[str, Hashable] = {}
         for number, flip in enumerate(self.matched(), start=1):
             both = self.positions[flip - 1 : flip + 1]
-            label = " + ".join(sorted({cards[position] for position in both} - {""})) or f"pair {number}"
+            label = _label_of(cards[position] for position in both) or f"pair {number}"
             pairs = dict.fromkeys(both, label) | pairs
         copies = Counter(cards.values())
         for position, face in cards.items():
             if position not in pairs:
-                twin = face if face and (not partners or copies[face] > 1) else partners.get(face)
+                is_its_own_twin = face != "" and (not partners or copies[face] > 1)
+                twin = face if is_its_own_twin else partners.get(face)
                 pairs[position] = " + ".join(sorted({face, twin})) if twin else None
         return pairs
 
-    def replay(self, pairs: dict[str, Hashable], stated: int | None) -> tuple[int, bool]:
-        """Return the least size of the deck, and whether every card that was seen was also won."""
-        deck = [pairs[position] or ("unknown", position) for position in pairs]
-        copies = Counter(deck)
+    def replay(self, pairs: dict[str, Hashable], stated_pairs: int | None) -> Replayed:
+        seen_cards = [pairs[position] or ("unknown", position) for position in pairs]
+        copies = Counter(seen_cards)
         if max(copies.values()) > 2:
-            face = copies.most_common(1)[0][0]
-            places = [position for position in dict.fromkeys(self.positions) if pairs[position] == face]
-            cause = f"{face!r} is at three positions ({', '.join(places[:3])}), but a pair has two cards"
-            raise self.error(self.positions.index(places[2]), cause)
-        least = max(sum(isinstance(face, str) for face in copies), (len(deck) + 1) // 2)
-        if least > (stated or MAX_PAIRS):
-            seen: set[Hashable] = set()
-            flip = next((n for n, p in enumerate(self.positions) if len(seen := seen | {pairs[p]}) > (stated or 0)), -1)
-            advice = "if the two faces of a pair differ, add a match or a pair column"
-            raise self.error(
-                flip, f"the game shows at least {least} pairs, in a deck of {stated or MAX_PAIRS}; {advice}"
-            )
-        table = Table(deck + [face for face, count in copies.items() if count == 1], rules=_ENDLESS)
-        places_of = {position: place for place, position in enumerate(pairs)}
+            raise self._third_copy(pairs, face=max(copies, key=lambda face: copies[face]))
+        known_faces = sum(isinstance(face, str) for face in copies)
+        least_pairs = max(known_faces, math.ceil(len(seen_cards) / 2))
+        if least_pairs > (stated_pairs or MAX_PAIRS):
+            raise self._too_many_pairs(pairs, least_pairs, stated_pairs)
+
+        unseen_cards = [face for face, count in copies.items() if count == 1]
+        table = Table(seen_cards + unseen_cards, rules=_ENDLESS)
+        places = {position: place for place, position in enumerate(pairs)}
         for flip, position in enumerate(self.positions):
             try:
-                table.flip(places_of[position])
+                table.flip(places[position])
             except IllegalMove as error:
-                cause = str(error).replace(f"position {places_of[position]}", f"position {position}")
-                advice = "; if a new game begins here, add a game or a move column" * (2 * table.scores[0] == len(deck))
-                raise self.error(flip, cause + advice) from None
-            if self.matches and flip % 2:
-                self._check_match(flip, pairs)
-        return least, table.finished
+                cause = str(error).replace(f"position {places[position]}", f"position {position}")
+                if 2 * table.scores[0] == len(seen_cards):
+                    cause += "; if a new game begins here, add a game or a move column"
+                raise self.error(flip, cause) from None
+            if self.matches and flip % 2 == 1:
+                self._check_match(flip, pairs, said_to_match=bool(self.matches[flip]))
+        return Replayed(least_pairs, table.finished)
 
-    def _check_match(self, flip: int, pairs: dict[str, Hashable]) -> None:
+    def _third_copy(self, pairs: dict[str, Hashable], face: Hashable) -> LogError:
+        first, second, third, *_ = (position for position in dict.fromkeys(self.positions) if pairs[position] == face)
+        cause = f"{face!r} is at three positions ({first}, {second}, {third}), but a pair has two cards"
+        return self.error(self.positions.index(third), cause)
+
+    def _too_many_pairs(self, pairs: dict[str, Hashable], least_pairs: int, stated_pairs: int | None) -> LogError:
+        cause = f"the game shows at least {least_pairs} pairs, in a deck of {stated_pairs or MAX_PAIRS}"
+        advice = "if the two faces of a pair differ, add a match or a pair column"
+        return self.error(self._first_flip_beyond(pairs, stated_pairs or 0), f"{cause}; {advice}")
+
+    def _first_flip_beyond(self, pairs: dict[str, Hashable], limit: int) -> int:
+        """The flip that shows one pair more than the limit, or else the last."""
+        seen = set()
+        for flip, position in enumerate(self.positions):
+            seen.add(pairs[position])
+            if len(seen) > limit:
+                return flip
+        return len(self.positions) - 1
+
+    def _check_match(self, flip: int, pairs: dict[str, Hashable], said_to_match: bool) -> None:
         first, second = self.positions[flip - 1 : flip + 1]
-        said = bool(self.matches and self.matches[flip])
-        if said != (pairs[first] is not None and pairs[first] == pairs[second]):
-            raise self.error(flip, f"match is {said}, but positions {first} and {second} are{' not' * said} a pair")
+        are_a_pair = pairs[first] is not None and pairs[first] == pairs[second]
+        if said_to_match != are_a_pair:
+            truth = "are a pair" if are_a_pair else "are not a pair"
+            raise self.error(flip, f"match is {said_to_match}, but positions {first} and {second} {truth}")
+
+
+def _label_of(faces: Iterable[str]) -> str:
+    return " + ".join(sorted(set(faces) - {""}))
+
+
+def partners_in(games: Iterable[LoggedGame]) -> Partners:
+    """The different faces that were seen to match. A face with several partners is left without one."""
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for game in games:
+        if game.faces:
+            for flip in game.matched():
+                first, second = game.faces[flip - 1 : flip + 1]
+                found[first].add(second)
+                found[second].add(first)
+    if all(others == {face} for face, others in found.items()):
+        return {}
+    return {face: others.pop() if len(others) == 1 else "" for face, others in found.items()}
