@@ -20,11 +20,13 @@ from memgame.fortyone import (
     Rules,
     Strategy,
     TotalPoints,
+    Turn,
     View,
 )
-from memgame.fortyone.game import Turn, play_deal
+from memgame.fortyone.game import play_deal
 from memgame.fortyone.hands import DECK
 from memgame.fortyone.reasoner import outlook
+from memgame.fortyone.standing import chances_of_leading
 
 
 class PassItOn(Strategy):
@@ -60,6 +62,27 @@ def view(hand, *discards):
     )
 
 
+def scripted(hands, stock, strategies, **options):
+    """A game with these hands, and these cards on top of the stock."""
+    top = " ".join([*hands, stock]).split()
+    deck = top + [card for card in DECK if card not in top]
+    return play_deal(deck, strategies, "abcdef", Rules(**options), Random(1))
+
+
+class KeepsItsHand(Strategy):
+    def __init__(self, closing=False):
+        self.closing = closing
+
+    def takes(self, view, rng):
+        return False
+
+    def discards(self, view, rng):
+        return view.hand[-1]
+
+    def closes(self, view, rng):
+        return self.closing
+
+
 def test_scores():
     assert [fortyone.score(hand) for hand in ("AS KS 10S 3H", "a♠ k♠ q♠ t♠", "AS 2H 3H 4H", "KS KH KD KC")] == [
         28,
@@ -69,6 +92,14 @@ def test_scores():
     ]
     top = [held for held in DECK if VALUE[held] >= 9]
     assert sum(fortyone.score(hand) == 41 for hand in itertools.combinations(top, 4)) == 4 * 4
+
+
+@given(st.permutations(DECK))
+def test_a_score_is_the_best_over_suits_of_that_suit_less_the_rest(deck):
+    values = {"A": 11, "K": 10, "Q": 10, "J": 10}
+    cards = [(values.get(card[:-1]) or int(card[:-1]), card[-1]) for card in deck[:4]]
+    by_suit = [sum(value if suit == chosen else -value for value, suit in cards) for chosen in "SHDC"]
+    assert fortyone.score(deck[:4]) == max(by_suit)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +124,10 @@ def test_every_game_ends_with_its_cards_accounted_for(strategies, rules, seed):
 
 
 def test_players_who_only_pass_a_card_on_still_finish():
-    assert fortyone.play([PassItOn()] * 4, 1, Rules(throw_back=True)).ending == "stock"
+    game = fortyone.play([PassItOn()] * 3, 1, Rules(throw_back=True))
+    draws = [number for number, turn in enumerate(game.history) if turn.took is None]
+    assert game.ending == "stock"
+    assert draws == list(range(0, 13 * 40, 13))  # Each of the 40 draws but the last is followed by 4 rounds of taking.
 
 
 def test_the_closing_rules():
@@ -110,10 +144,112 @@ def test_the_closing_rules():
 
 
 @pytest.mark.parametrize(
+    ("closer", "rival", "held", "penalised"),
+    [
+        pytest.param("KS QS 5S 4S", "KH QH 5H 3H", (29, 28), 29, id="ahead by one"),
+        pytest.param("KS QS 5S 4S", "KH QH 5H 4H", (29, 29), 29, id="tied"),
+        pytest.param("KS QS 5S 4S", "KH QH 6H 4H", (29, 30), 0, id="behind by one"),
+        pytest.param("KS 4H 3D 2D", "KH QH 6H 5H", (1, 31), 0, id="beaten with one point"),
+        pytest.param("KS 4H 3D 4D", "KH QH 6H 5H", (-1, 31), -1, id="beaten below zero"),
+    ],
+)
+@pytest.mark.parametrize("seat", range(3))
+def test_only_a_closer_who_is_beaten_loses_points(closer, rival, held, penalised, seat):
+    def seated(*three):
+        return three[-seat:] + three[:-seat]
+
+    hands = seated(closer, rival, "JS JH JD JC")
+    strategies = seated(KeepsItsHand(closing=True), KeepsItsHand(), KeepsItsHand())
+    assert scripted(hands, "", strategies).scores == seated(*held, -20)
+    game = scripted(hands, "", strategies, beaten_closer_scores_zero=True)
+    assert game.scores == seated(penalised, held[1], -20)
+
+
+def test_the_turn_that_empties_the_stock_is_no_closing():
+    class ClosesLast(KeepsItsHand):
+        def closes(self, view, rng):
+            return view.stock == 0
+
+    game = scripted(["KS QS 5S 4S", "KH QH 5H 3H"], "", [ClosesLast()] * 2, beaten_closer_scores_zero=True)
+    assert (game.ending, len(game.history), game.scores) == ("stock", 44, (29, 28))
+
+
+@pytest.mark.parametrize(
+    ("hands", "stock", "ending", "turns", "scores"),
+    [
+        pytest.param(["2S 3S 4S 5S", "AH KH QH JH"], "", "41", 0, (14, 41), id="41 as dealt"),
+        pytest.param(["AS KS QS 10S", "AH KH QH JH"], "", "41", 0, (41, 41), id="two as dealt"),
+        pytest.param(["AS KS QS 2H", "2D 3D 4D 5D"], "JS", "41", 1, (41, 14), id="41 comes before closing"),
+        pytest.param(["AS KS QS 2H", "2D 3D 4D 5D"], "9S", "closed", 1, (40, 14), id="40 does not end it"),
+    ],
+)
+def test_41_ends_the_game_at_once(hands, stock, ending, turns, scores):
+    game = scripted(hands, stock, [Closer(), Closer()])
+    assert (game.ending, len(game.history), game.scores) == (ending, turns, scores)
+
+
+def test_41_with_the_last_card_of_the_stock_counts_as_41():
+    deck = ["2H", "3H", "4H", "5H", "AS", "KS", "QS", "2D", "6H", "JS"]
+
+    class Waits(Strategy):
+        def takes(self, view, rng):
+            return False
+
+    assert play_deal(deck, [Waits(), Waits()], "ab", Rules(), Random(1)).ending == "41"
+
+
+def test_a_tournament_divides_a_tied_win_and_a_tied_last_place():
+    games = fortyone.challenge(Closer(), Closer(), 400, seed=1).games
+    by_game = games.groupby("game")
+    for column, extreme in (("win", "max"), ("last", "min")):
+        there = games.score == by_game.score.transform(extreme)
+        sharers = there.groupby(games.game).transform("sum")
+        assert sharers.max() > 1
+        assert list(games[column]) == list(there / sharers)
+
+
+def test_made_41_marks_41_and_not_40():
+    games = fortyone.challenge(Strategy(), Strategy(), 200, seed=1).games
+    assert 40 in set(games.score)
+    assert set(games.score[games.made_41]) == {41}
+
+
+def test_a_tie_counts_as_half_a_lead():
+    samples = [[10, 20, 20, 30, 40], [20], [19], [21]]
+    assert chances_of_leading(20, samples) == pytest.approx([0.4, 0.5, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("strategy", "rounds", "penalty", "needed"),
+    [
+        (TotalPoints("ahead", "win"), 1, False, 0.5),
+        (TotalPoints("ahead", "avoid last"), 1, False, 0.95),
+        (Reasoner(), 4, False, 0.1),
+        (Reasoner(), 7, False, 0.35),
+        (Reasoner(), 10, False, 0.6),
+        (Reasoner(), 15, False, 0.6),
+        (Reasoner(), 1, True, 0.8),
+    ],
+)
+def test_the_chance_of_leading_at_which_a_strategy_closes(monkeypatch, strategy, rounds, penalty, needed):
+    def closes(chance):
+        beaten = round(1000 * chance)
+        sample = [0] * beaten + [41] * (1000 - beaten)
+        monkeypatch.setattr(f"{type(strategy).__module__}.rivals", lambda view, count_taken=False: [sample])
+        history = (Turn(0, None, "2C"),) * (2 * rounds)
+        rules = Rules(beaten_closer_scores_zero=penalty)
+        return strategy.closes(View(("KS", "QS", "5S", "4S"), (), history, 9, 1, 2, rules), Random(1))
+
+    assert closes(needed + 0.001)
+    assert not closes(needed - 0.001)
+
+
+@pytest.mark.parametrize(
     ("discard", "cause"),
     [
         (lambda view: "1X", "turn 2: '1X' is not a card"),
         (lambda view: view.hand[-1], "thrown straight back"),
+        (lambda view: min(set(DECK) - set(view.hand)), "is not in"),
         (lambda view: None, "must be text"),
     ],
 )

@@ -6,8 +6,12 @@ from typing import Any
 SUITS = "SHDC"
 _RANKS = {"A": 11, "K": 10, "Q": 10, "J": 10} | {str(number): number for number in range(10, 1, -1)}
 VALUE = {rank + suit: value for suit in SUITS for rank, value in _RANKS.items()}
+SUIT = {name: name[-1] for name in VALUE}
 DECK = tuple(VALUE)
 PERFECT = 41
+HAND_SIZE = 4
+
+_SYMBOLS_TO_LETTERS = str.maketrans("♠♥♦♣", SUITS, "\ufe0f")  # U+FE0F follows a symbol that was typed as an emoji.
 
 Hand = Sequence[str]
 
@@ -16,7 +20,7 @@ def card(text: Any) -> str:
     """A card as typed, in the usual spelling: "as", "A♠" and "TS" are accepted."""
     if not isinstance(text, str):
         raise TypeError(f"a card must be text such as 'AS' or '10H', not {text!r}")
-    name = text.strip().upper().translate(str.maketrans("♠♥♦♣", SUITS, "\ufe0f")).replace("T", "10")
+    name = text.strip().upper().translate(_SYMBOLS_TO_LETTERS).replace("T", "10")
     if name not in VALUE:
         raise ValueError(f"{text!r} is not a card: write a rank (A, K, Q, J, 10 to 2) and then a suit (S, H, D, C)")
     return name
@@ -25,14 +29,16 @@ def card(text: Any) -> str:
 def suit_totals(hand: Hand) -> dict[str, int]:
     totals = {"S": 0, "H": 0, "D": 0, "C": 0}
     for held in hand:
-        totals[held[-1]] += VALUE[held]
+        totals[SUIT[held]] += VALUE[held]
     return totals
 
 
 def points(hand: Hand) -> int:
     """`score` without its checks, for any number of cards."""
     totals = suit_totals(hand).values()
-    return 2 * max(totals) - sum(totals)
+    best = max(totals)
+    others = sum(totals) - best
+    return best - others
 
 
 def without(hand: Hand, gone: str) -> list[str]:
@@ -40,12 +46,20 @@ def without(hand: Hand, gone: str) -> list[str]:
 
 
 def score(hand: str | Iterable[str]) -> int:
-    """The total of the hand's best suit, less all its other cards. An ace is 11 and a picture card 10.
+    """Score a hand. An ace counts 11, and a picture card 10.
 
-    >>> score(["AS", "KS", "10S", "3H"]), score("2c 3d 4h 5s")
-    (28, -4)
+    Args:
+        hand: four different cards, as a list or in one text. "10H", "th" and "10♥" are the same card.
+
+    Returns:
+        The total of the hand's best suit, less all its other cards.
+
+    Example:
+        >>> score(["AS", "KS", "10S", "3H"]), score("2c 3d 4h 5s")
+        (28, -4)
     """
-    cards = [card(text) for text in (hand.replace(",", " ").split() if isinstance(hand, str) else hand)]
-    if len(cards) != 4 or len(set(cards)) != 4:
+    typed = hand.replace(",", " ").split() if isinstance(hand, str) else hand
+    cards = [card(text) for text in typed]
+    if len(cards) != HAND_SIZE or len(set(cards)) != HAND_SIZE:
         raise ValueError(f"hand must be four different cards, not {', '.join(cards) or 'none'}")
     return points(cards)

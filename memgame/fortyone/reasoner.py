@@ -8,42 +8,53 @@ from itertools import accumulate
 from random import Random
 
 from memgame.fortyone.game import View
-from memgame.fortyone.hands import DECK, VALUE, Hand, points, without
+from memgame.fortyone.hands import DECK, HAND_SIZE, SUIT, VALUE, Hand, points, without
 from memgame.fortyone.standing import chances_of_leading, rivals
-from memgame.fortyone.strategies import Strategy, best_discard
+from memgame.fortyone.strategies import Strategy, best_discard, score_after_taking
 
-_TOP, _LEVELS = 11, 22  # Toward one suit a card counts from 11 down to -11.
-_NOW = 0.2  # The weight of the present score beside the outlook, in case the game ends first.
+# Toward a suit, a card of that suit is worth its value and any other minus its value: from 11 down to -11.
+_ACE = 11
+_LEVELS = 2 * _ACE  # The levels 11, 10, ... -10. Every card reaches -11.
+
+_WEIGHT_OF_PRESENT_SCORE = 0.2  # Beside the outlook, in case the game ends first.
+_LAST_EARLY_ROUND = 3  # Counting from 0.
+_ROUNDS_TO_GROW_WARY = 6
+_CONFIDENCE_UNDER_PENALTY = 0.8
 
 
 @functools.cache
-def _filled(good: int, unseen: int, draws: int) -> tuple[float, ...]:
+def _places_filled(good: int, unseen: int, draws: int) -> tuple[float, ...]:
     """With 0 to 5 good cards in hand, how many of four places will hold one after drawing, on average."""
-    chances = [
-        math.comb(good, k) * math.comb(unseen - good, draws - k) / math.comb(unseen, draws) for k in range(draws + 1)
-    ]
-    return tuple(sum(chance * min(held + k, 4) for k, chance in enumerate(chances)) for held in range(6))
+    ways = [math.comb(good, drawn) * math.comb(unseen - good, draws - drawn) for drawn in range(draws + 1)]
+    chances = [count / math.comb(unseen, draws) for count in ways]
+
+    def filled(held: int) -> float:
+        return sum(chance * min(held + drawn, HAND_SIZE) for drawn, chance in enumerate(chances))
+
+    return tuple(filled(held) for held in range(HAND_SIZE + 2))
 
 
-def _at_least(cards: Hand, suit: str) -> list[int]:
-    """For each level from 11 down to -10, how many of the cards count at least that much toward the suit."""
-    counts = [0] * (_LEVELS + 1)
+def _cards_reaching(cards: Hand, suit: str) -> list[int]:
+    """For each level, how many of the cards are worth at least that much toward the suit."""
+    at_level = [0] * (_LEVELS + 1)
     for held in cards:
-        counts[_TOP - (VALUE[held] if held[-1] == suit else -VALUE[held])] += 1
-    return list(accumulate(counts[:_LEVELS]))
+        worth = VALUE[held] if SUIT[held] == suit else -VALUE[held]
+        at_level[_ACE - worth] += 1
+    return list(accumulate(at_level[:_LEVELS]))
 
 
 def outlook(hands: list[Hand], unseen: Hand, draws: int) -> list[float]:
     """Each hand's exact expected score after drawing, if it settles now on its most promising suit.
 
-    It keeps the four cards that count most, and their sum is the sum, over levels, of how many reach each.
+    A card is worth -11, plus 1 for each level that it reaches. So the best four cards are worth -44, plus for each
+    level the number of them that reach it, and the mean of that number is a hypergeometric sum.
     """
     best = [-math.inf] * len(hands)
-    for suit in {held[-1] for hand in hands for held in hand}:
-        levels = [_filled(good, len(unseen), draws) for good in _at_least(unseen, suit)]
+    for suit in {SUIT[held] for hand in hands for held in hand}:
+        levels = [_places_filled(good, len(unseen), draws) for good in _cards_reaching(unseen, suit)]
         for place, hand in enumerate(hands):
-            total = sum([level[held] for level, held in zip(levels, _at_least(hand, suit), strict=True)])
-            best[place] = max(best[place], total - 4 * _TOP)
+            reached = sum([filled[held] for filled, held in zip(levels, _cards_reaching(hand, suit), strict=True)])
+            best[place] = max(best[place], reached - HAND_SIZE * _ACE)
     return best
 
 
@@ -55,42 +66,67 @@ class Reasoner(Strategy):
     further it looks ahead, and the surer it must be before it closes.
 
     Args:
-        first_confidence, later_confidence: the chance of leading that it needs to close, in the first four rounds
-            and from the tenth on.
+        first_confidence: the chance of leading that it needs to close, in the first four rounds.
+        later_confidence: the same from the tenth round on. In between, it moves evenly from one to the other.
+
+    Example:
+        >>> from memgame.fortyone import play
+        >>> play([Reasoner(), Strategy()], seed=1).ending
+        'closed'
     """
 
     first_confidence: float = 0.1
     later_confidence: float = 0.6
 
     def takes(self, view: View, rng: Random) -> bool:
-        unseen, draws = self._unseen(view), self._draws(view)
-        if draws:
-            taking = outlook([[*view.hand, view.offer]], unseen, draws)[0]
-            return taking > outlook([view.hand], unseen, min(draws + 1, len(unseen)))[0]
-        samples = rivals(view, count_taken=True)
-        drawn = Counter(best_discard((*view.hand, new), (*view.hand, new))[0] for new in unseen)
-        drawing = sum(count * math.prod(chances_of_leading(score, samples)) for score, count in drawn.items())
-        taken = best_discard((*view.hand, view.offer), view.hand)[0]
-        return math.prod(chances_of_leading(taken, samples)) > drawing / len(unseen)
+        unseen = _unseen(view)
+        draws = _draws_ahead(view)
+        if draws == 0:
+            return _taking_leads_more_often(view, unseen)
+        (taking,) = outlook([[*view.hand, view.offer]], unseen, draws)
+        (drawing,) = outlook([view.hand], unseen, min(draws + 1, len(unseen)))
+        return taking > drawing
 
     def discards(self, view: View, rng: Random) -> str:
         hands: list[Hand] = [without(view.hand, gone) for gone in view.choices]
-        later = outlook(hands, self._unseen(view), self._draws(view))
-        return max(zip(later, map(points, hands), view.choices, strict=True), key=lambda o: o[0] + _NOW * o[1])[2]
+        outlooks = outlook(hands, _unseen(view), _draws_ahead(view))
+        merits = [later + _WEIGHT_OF_PRESENT_SCORE * points(hand) for later, hand in zip(outlooks, hands, strict=True)]
+        return view.choices[merits.index(max(merits))]
 
     def closes(self, view: View, rng: Random) -> bool:
-        rounds = (len(view.history) - 1) // view.players
-        late = min(max(rounds - 3, 0) / 6, 1)
-        needed = self.first_confidence + (self.later_confidence - self.first_confidence) * late
-        needed = max(needed, 0.8 * view.rules.beaten_closer_scores_zero)
-        return math.prod(chances_of_leading(points(view.hand), rivals(view, count_taken=True))) > needed
+        this_round = (len(view.history) - 1) // view.players
+        wariness = min(max(this_round - _LAST_EARLY_ROUND, 0) / _ROUNDS_TO_GROW_WARY, 1)
+        needed = self.first_confidence + (self.later_confidence - self.first_confidence) * wariness
+        least = _CONFIDENCE_UNDER_PENALTY if view.rules.beaten_closer_scores_zero else 0
+        return _chance_of_best(points(view.hand), rivals(view, count_taken=True)) > max(needed, least)
 
-    @staticmethod
-    def _unseen(view: View) -> list[str]:
-        shown = {*view.hand, *[turn.discarded for turn in view.history]}
-        return [held for held in DECK if held not in shown]
 
-    @staticmethod
-    def _draws(view: View) -> int:
-        remaining, rounds = view.stock // view.players, len(view.history) // view.players
-        return min(rounds // 2 if view.rules.closing == "anyone" else remaining, remaining)
+def _taking_leads_more_often(view: View, unseen: Hand) -> bool:
+    """Whether the offer gives a better chance of the best hand, right after this turn, than a draw does."""
+    samples = rivals(view, count_taken=True)
+    draws_giving: Counter[int] = Counter()
+    for drawn in unseen:
+        five = (*view.hand, drawn)
+        score, _ = best_discard(five, five)
+        draws_giving[score] += 1
+    drawing = sum(count * _chance_of_best(score, samples) for score, count in draws_giving.items()) / len(unseen)
+    taking = _chance_of_best(score_after_taking(view.hand, view.offer), samples)
+    return taking > drawing
+
+
+def _chance_of_best(score: int, samples: list[list[int]]) -> float:
+    return math.prod(chances_of_leading(score, samples))
+
+
+def _unseen(view: View) -> list[str]:
+    shown = {*view.hand, *[turn.discarded for turn in view.history]}
+    return [card for card in DECK if card not in shown]
+
+
+def _draws_ahead(view: View) -> int:
+    """Its share of the stock; but if anyone may close, no more than half the rounds that the game has lasted."""
+    share_of_stock = view.stock // view.players
+    if view.rules.closing != "anyone":
+        return share_of_stock
+    rounds = len(view.history) // view.players
+    return min(rounds // 2, share_of_stock)
