@@ -10,6 +10,7 @@ import random
 import runpy
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from memgame.matchgame.pictures import ANIMALS, SHIPPED, WORDS, Pack, blurred
 from memgame.matchgame.vision import LocalVision, subject_of
@@ -48,56 +49,68 @@ LONE_LANDMARKS = (
     "tour:egypt/meidumPyramid"
 )
 HALVES = ("tuning", "held out")
-Tile = tuple[str, str, int, bytes]
+
+
+class Tile(NamedTuple):
+    group: str
+    subject: str
+    view: int
+    image: bytes
 
 
 def tiles(root: Path, half: str) -> list[Tile]:
     """Half of each group's subjects: in alphabetical order, they go to the two halves in turn."""
-    shipped, pack = MAKE_PACK["PACK"], Pack()
+    shipped = MAKE_PACK["PACK"]
     animals = {name: f"{shipped['animals'].get(name, '')} {MORE_ANIMALS.get(name, '')}" for name in ANIMALS}
     groups = {
         "Animals": {name: sources for name, sources in animals.items() if sources.strip()},
         "Landmarks": shipped["landmarks"],
         "Lone landmarks": {source: source for source in LONE_LANDMARKS.split()},
     }
-    turn = slice(1 - HALVES.index(half), None, 2)
+    this_half = slice(1 - HALVES.index(half), None, 2)
     found = [
-        (group, subject, view, MAKE_PACK["photograph"](root, source))
+        Tile(group, subject, view, MAKE_PACK["photograph"](root, source))
         for group, subjects in groups.items()
-        for subject in sorted(subjects)[turn]
+        for subject in sorted(subjects)[this_half]
         for view, source in enumerate(subjects[subject].split())
     ]
-    found += [("Words", word, view, pack.tile("Words", word, view)) for word in WORDS[turn] for view in range(2)]
+    pack = Pack()
+    for word in WORDS[this_half]:
+        found += [Tile("Words", word, view, pack.tile("Words", word, view)) for view in range(2)]
     random.Random(0).shuffle(found)
     return found
 
 
 def score(title: str, vision: LocalVision, shown: list[Tile]) -> None:
     """A tile is paired correctly if it has a name, all its subject's views have that name, and no other tile has."""
-    names = [subject_of(vision, image, ANIMALS) for *_, image in shown]
+    named = [(tile, subject_of(vision, tile.image, ANIMALS)) for tile in shown]
     right: Counter[str] = Counter()
     print(f"\n{title}")
-    for (group, subject, view, _), name in sorted(zip(shown, names, strict=True)):
-        alike = all((tile[1] == subject) == (other == name) for tile, other in zip(shown, names, strict=True))
-        right[group] += name is not None and alike
-        if name is None or not alike:
-            print(f"  unpaired: {subject} {view}, read as {name}")
-    for group, count in sorted(Counter(tile[0] for tile in shown).items()):
+    for tile, name in sorted(named):
+        same_subject = [other for other in shown if other.subject == tile.subject]
+        same_name = [other for other, other_name in named if other_name == name]
+        if name is not None and same_name == same_subject:
+            right[tile.group] += 1
+        else:
+            print(f"  unpaired: {tile.subject} {tile.view}, read as {name}")
+    for group, count in sorted(Counter(tile.group for tile in shown).items()):
         print(f"  {group}: {right[group]} of {count}")
 
 
 def record() -> None:
-    pack, vision = Pack(), LocalVision()
+    pack = Pack()
+    vision = LocalVision()
     with (SHIPPED / "recognised.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["category", "subject", "view", "recognised", "blurred"])
         for category, subjects in pack.subjects.items():
-            for subject in subjects[::5] if category == "Words" else subjects:
+            recorded = subjects[::5] if category == "Words" else subjects
+            for subject in recorded:
                 for view in range(pack.views(category, subject)):
                     tile = pack.tile(category, subject, view)
                     name = subject_of(vision, tile, pack.animal_list)
-                    dim = subject_of(vision, blurred(tile), pack.animal_list) if category == "Animals" else ""
-                    writer.writerow([category, subject, view, name, dim])
+                    blurred_name = subject_of(vision, blurred(tile), pack.animal_list) if category == "Animals" else ""
+                    writer.writerow([category, subject, view, name, blurred_name])
 
 
 def main() -> None:
@@ -105,10 +118,12 @@ def main() -> None:
     parser.add_argument("unpacked", type=Path, nargs="?", help="the folder that both packages are unpacked in")
     root = parser.parse_args().unpacked
     record()
-    for half in HALVES if root else ():
+    if root is None:
+        return
+    for half in HALVES:
         shown = tiles(root, half)
         score(half, LocalVision(), shown)
-        landmarks = [tile for tile in shown if "landmarks" in tile[0].lower()]
+        landmarks = [tile for tile in shown if "landmarks" in tile.group.lower()]
         score(f"{half}, with no list of landmarks", LocalVision(landmarks=()), landmarks)
 
 

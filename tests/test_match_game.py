@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from memgame.cards import IllegalMove
 from memgame.cli import main
-from memgame.matchgame import BUILT_IN, Arena, arena, template
-from memgame.matchgame.game import MatchGame, Tile
+from memgame.matchgame import BUILT_IN, Arena, Tile, template
+from memgame.matchgame.game import MatchGame
+from memgame.matchgame.vision import LocalVision
 
 SOURCE_FIELDS = """Board MyPoints OppPoints OpponentPoints UpturnedTiles CategoryList OpponentMatches TileBacks IsMover
     ResponseDeadline GameStatus AnimalList Bonus Multiplier GameId OpponentId"""
@@ -48,10 +49,9 @@ class KnownPictures:
             raise ValueError("no picture")
         category, subject, _ = self.tiles[image]
         named = [{"name": subject, "confidence": 1}]
-        return {
-            "tags": named * (category == "Animals"),
-            "categories": [{"detail": {"landmarks": named * (category == "Landmarks")}}],
-        }
+        animals = named if category == "Animals" else []
+        landmarks = named if category == "Landmarks" else []
+        return {"tags": animals, "categories": [{"detail": {"landmarks": landmarks}}]}
 
     def ocr(self, image):
         return {"regions": [{"lines": [{"words": [{"text": self.tiles[image].subject}]}]}]}
@@ -231,7 +231,7 @@ def test_bad_arguments(arguments, cause, capsys):
 
 @needs("transformers")
 def test_a_real_game_from_pixels():
-    real = Arena(vision=arena.LocalVision(cache=False), pixels=True)
+    real = Arena(vision=LocalVision(cache=False), pixels=True)
     match = real.play(template.__file__, "chain", seed=1)
     assert match.forfeits == ("", "")
     assert len(match.turns) < 2 * 45  # Flawless play takes 36 moves, and blind play about 324.

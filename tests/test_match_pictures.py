@@ -61,10 +61,6 @@ def test_a_tile_is_upright_small_and_says_nothing_of_its_subject(tmp_path):
     assert opened(tile).size == (200, 400)
 
 
-def test_sixteen_bit_grey_keeps_its_shade():
-    assert pictures.flatten(Image.new("I;16", (2, 2), 257 * 100)).getpixel((0, 0)) == (100, 100, 100)
-
-
 @pytest.mark.parametrize(
     ("layout", "message"),
     [

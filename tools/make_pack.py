@@ -7,7 +7,6 @@ python tools/make_pack.py unpacked
 
 import argparse
 import csv
-import io
 import re
 import shutil
 import struct
@@ -18,7 +17,8 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image, ImageOps
 
-from memgame.matchgame.pictures import SHIPPED, SIDE, flatten
+from memgame._pictures import encoded, read_picture
+from memgame.matchgame.pictures import SHIPPED, SIDE
 
 # Each source is "<place>:<name>". A place is a GCompris activity and a folder in it, or "tux" for Tux Paint's stamps.
 PLACES = {
@@ -66,26 +66,40 @@ LICENCES = {
     "GPL-2.0-or-later": "GPL-2.txt",
     "Public-Domain": "",
 }
+# The flags of a node in a Qt resource archive.
+IS_COMPRESSED = 1
+IS_FOLDER = 2
 
 
 @cache
 def resources(root: Path, activity: str) -> dict[str, bytes]:
     """The files under an activity's resource folder, read from its Qt resource archive."""
     archive = (root / "usr/share/gcompris-qt/rcc" / f"{activity}.rcc").read_bytes()
-    version, tree, data, names = struct.unpack_from(">4I", archive, 4)
+    version, tree_start, data_start, names_start = struct.unpack_from(">4I", archive, 4)
+    node_size = 22 if version > 1 else 14
+
+    def name_at(offset: int) -> str:
+        """A name is stored as its length (2 bytes), its hash (4 bytes) and its letters."""
+        (letters,) = struct.unpack_from(">H", archive, names_start + offset)
+        start = names_start + offset + 6
+        return archive[start : start + 2 * letters].decode("utf-16-be")
+
+    def contents_at(offset: int) -> bytes:
+        (size,) = struct.unpack_from(">I", archive, data_start + offset)
+        start = data_start + offset + 4
+        return archive[start : start + size]
 
     def walk(node: int, parent: str) -> Iterator[tuple[str, bytes]]:
-        name_at, flags, count, target = struct.unpack_from(">IHII", archive, tree + node * (22 if version > 1 else 14))
-        (length,) = struct.unpack_from(">H", archive, names + name_at)
-        start = names + name_at + 6
-        path = f"{parent}/{archive[start : start + 2 * length].decode('utf-16-be')}" if node else ""
-        if flags & 2:
-            for child in range(target, target + count):
+        # `target` is a folder's first child, or the offset of a file's contents.
+        name_offset, flags, children, target = struct.unpack_from(">IHII", archive, tree_start + node * node_size)
+        path = f"{parent}/{name_at(name_offset)}" if node else ""
+        if flags & IS_FOLDER:
+            for child in range(target, target + children):
                 yield from walk(child, path)
+        elif flags & IS_COMPRESSED:
+            yield path, zlib.decompress(contents_at(target)[4:])  # The first 4 bytes give the unpacked size.
         else:
-            (size,) = struct.unpack_from(">I", archive, data + target)
-            contents = archive[data + target + 4 : data + target + 4 + size]
-            yield path, zlib.decompress(contents[4:]) if flags & 1 else contents
+            yield path, contents_at(target)
 
     return {path.partition("/resource/")[2]: contents for path, contents in walk(0, "")}
 
@@ -99,14 +113,13 @@ def original(root: Path, source: str) -> bytes:
 
 
 def photograph(root: Path, source: str) -> bytes:
-    picture = flatten(Image.open(io.BytesIO(original(root, source))))
+    picture = read_picture(original(root, source)).on_white()
     if source.startswith("tux:"):
         side = round(1.1 * max(picture.size))
-        picture = ImageOps.pad(ImageOps.expand(picture, side // 22, "white"), (side, side), color="white")
+        with_margin = ImageOps.expand(picture, side // 22, "white")
+        picture = ImageOps.pad(with_margin, (side, side), color="white")
     picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
-    buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=90)
-    return buffer.getvalue()
+    return encoded(picture, "JPEG", quality=90)
 
 
 def credit(root: Path, source: str) -> dict[str, str]:
@@ -137,7 +150,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("unpacked", type=Path, help="the folder that both packages are unpacked in")
     root = parser.parse_args().unpacked
-    files, rows = {}, []
+    files: dict[PurePosixPath, bytes] = {}
+    rows = []
     for category, subjects in PACK.items():
         for subject, sources in subjects.items():
             for view, source in enumerate(sources.split()):

@@ -8,9 +8,14 @@ accidents, but is no sandbox: run only code that you trust.
 
 import argparse
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING
 
 from memgame.cli.printing import note, print_json, print_table, records
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_FORFEITS_SHOWN = 3  # For each bot.
 
 EXAMPLES = [
     "memgame match bot.py chain --games 20",
@@ -43,27 +48,36 @@ def run(options: argparse.Namespace) -> None:
         return
     if not options.bots:
         raise ValueError(f"BOT is missing: give a file, or one of {', '.join(BUILT_IN)}")
-    bots = options.bots + ["remember"] * (len(options.bots) == 1)
-    settings: dict[str, Any] = {
-        name: vars(options)[name] for name in ("pixels", "error_rate", "deadline", "show_prints")
-    }
-    arena = Arena(options.pictures, vision=AzureVision() if options.vision == "azure" else None, **settings)
+    bots = options.bots if len(options.bots) > 1 else [*options.bots, "remember"]
+    arena = Arena(
+        options.pictures,
+        vision=AzureVision() if options.vision == "azure" else None,
+        pixels=options.pixels,
+        error_rate=options.error_rate,
+        deadline=options.deadline,
+        show_prints=options.show_prints,
+    )
     results = arena.tournament(bots, options.games, options.seed)
 
-    sight = (
-        "read the pixels" if options.pixels else f"were told the true subjects, with error rate {options.error_rate:g}"
-    )
-    standings, forfeits = results.standings.reset_index(), results.games.query("forfeit != ''")
+    forfeits = results.games.query("forfeit != ''")
+    standings = results.standings.reset_index()
     standings["forfeits"] = [int((forfeits.player == name).sum()) for name in standings.player]
+    told = f"were told the true subjects, with error rate {options.error_rate:g}"
+    sight = "read the pixels" if options.pixels else told
     if options.json:
         failures = records(forfeits[["game", "player", "forfeit", "traceback"]])
         print_json(
             {"seed": results.seed, "built_in_bots": sight, "standings": records(standings), "forfeits": failures}
         )
         return
-    for failure in forfeits.drop_duplicates(["player", "traceback"]).groupby("player").head(3).itertuples():
-        note(f"{failure.player} forfeited game {failure.game}, {failure.forfeit}\n{failure.traceback}".rstrip())
+    _note_forfeits(forfeits)
     print_table(standings.round({"win": 3, "low": 3, "high": 3, "score": 1, "lead": 1}), as_json=False)
     print(f"Seed {results.seed}. win is the share of games won, with its 95% interval from low to high.")
-    if set(bots) & BUILT_IN.keys():
+    if any(bot in BUILT_IN for bot in bots):
         print(f"Built-in bots {sight}.")
+
+
+def _note_forfeits(forfeits: "pd.DataFrame") -> None:
+    distinct = forfeits.drop_duplicates(["player", "traceback"])
+    for failure in distinct.groupby("player").head(_MOST_FORFEITS_SHOWN).itertuples():
+        note(f"{failure.player} forfeited game {failure.game}, {failure.forfeit}\n{failure.traceback}".rstrip())

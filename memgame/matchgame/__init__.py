@@ -4,6 +4,9 @@
 'chain'
 """
 
-from memgame.matchgame.arena import BUILT_IN, Arena, Bot, Match
+from memgame.matchgame.arena import Arena
+from memgame.matchgame.bots import BUILT_IN, Bot
+from memgame.matchgame.game import Tile, Turn
+from memgame.matchgame.referee import Match
 
-__all__ = ["BUILT_IN", "Arena", "Bot", "Match"]
+__all__ = ["BUILT_IN", "Arena", "Bot", "Match", "Tile", "Turn"]

@@ -18,16 +18,20 @@ from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1", None)
+_STDIN, _STDOUT, _STDERR = range(3)
+_NO_VISION = 501  # The status with which the arena says that it cannot look at pictures.
 
 
 class Host:
     def __init__(self, path: Path, arena: str) -> None:
-        self.path, self.arena = path, arena
+        self.path = path
+        self.arena = arena
         self.function: Any = None
         # The bot keeps the usual streams to print on, and the messages move to descriptors of their own.
-        self.messages, self.replies = os.fdopen(os.dup(0), "r"), os.fdopen(os.dup(1), "w")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        self.messages = os.fdopen(os.dup(_STDIN), "r")
+        self.replies = os.fdopen(os.dup(_STDOUT), "w")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+        os.dup2(_STDERR, _STDOUT)
 
     def reply(self, **message: Any) -> None:
         def plain(value: Any) -> Any:
@@ -54,7 +58,7 @@ class Host:
                 request.body = request.body.read()
             options["proxies"] = {}
             response = send(adapter, request, **options)
-            if response.status_code == 501 and request.url.startswith(self.arena):
+            if response.status_code == _NO_VISION and request.url.startswith(self.arena):
                 self.give_up(f"it asked for vision: {response.json()['message']}")
             return response
 
@@ -73,19 +77,18 @@ class Host:
     def load(self, seed: int) -> None:
         """Run the bot's file afresh, and any modules of its own that it imported."""
         for name, module in list(sys.modules.items()):
-            file = getattr(module, "__dict__", {}).get("__file__") or ""
-            if (
-                Path(file).is_relative_to(self.path.parent / name.partition(".")[0])
-                or Path(file).parent == self.path.parent
-            ):
+            file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+            package_beside_bot = self.path.parent / name.partition(".")[0]
+            if file.parent == self.path.parent or file.is_relative_to(package_beside_bot):
                 del sys.modules[name]
         self.seed(seed)
         sys.modules["bot"] = bot = types.ModuleType("bot")
         vars(bot).update(__file__=str(self.path), persistent_data={})
         source = self.path.read_bytes()
         from_powershell = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # Its `>` writes UTF-16.
-        exec(compile(source.decode("utf-16") if from_powershell else source, self.path, "exec"), vars(bot))
-        self.seed(seed)  # The first import of numpy comes after the seeding above.
+        code = compile(source.decode("utf-16") if from_powershell else source, self.path, "exec")
+        exec(code, vars(bot))
+        self.seed(seed)  # Again, because the bot may only now have imported NumPy.
         self.function = getattr(bot, "calculate_move", None) or getattr(bot, "calculateMove", None)
         if not callable(self.function):
             self.give_up("it defines neither calculate_move nor calculateMove")
@@ -103,7 +106,8 @@ class Host:
             try:
                 if "seed" in message:
                     self.load(message["seed"])
-                self.reply(move=self.function(message["gamestate"]) if "gamestate" in message else None)
+                move = self.function(message["gamestate"]) if "gamestate" in message else None
+                self.reply(move=move)
             except BaseException as error:
                 report = traceback.TracebackException.from_exception(error)
                 report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]

@@ -1,7 +1,7 @@
 """The rules of the Match Game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Integral
 from random import Random
 from typing import Any, NamedTuple
@@ -13,14 +13,48 @@ USUAL_PAIRS = {"Animals": 7, "Words": 6, "Landmarks": 5}
 PATIENCE = 20  # Moves for each tile without a match. Random play runs out of them less than once in 10**8 games.
 
 
+class Forfeit(Exception):
+    """A bot failed. `trace` is its traceback, if it has one."""
+
+    def __init__(self, reason: str, trace: str = "") -> None:
+        super().__init__(reason)
+        self.trace = trace
+
+
 class Tile(NamedTuple):
+    """What a tile shows. Two tiles match if they have the same category and subject.
+
+    Attributes:
+        category: "Animals", "Words" or "Landmarks".
+        subject: such as "cat" or "Taj Mahal".
+        view: which of the subject's pictures it is, from 0.
+
+    Example:
+        >>> from memgame.matchgame import Arena
+        >>> Arena().pack.tile(*Tile("Animals", "cat", view=1))[6:10]
+        b'JFIF'
+    """
+
     category: str
     subject: str
     view: int
 
 
 class Turn(NamedTuple):
-    """One move, with the bonus category that it was made under."""
+    """One move.
+
+    Attributes:
+        seat: who made it, 0 or 1.
+        first: the position of one tile turned, from 0.
+        second: the position of the other.
+        bonus: the bonus category at the time.
+        points: what it scored, which is 0 for a miss.
+
+    Example:
+        >>> from memgame.matchgame import Arena
+        >>> Arena(pairs={"Words": 1}).play("remember", "remember", seed=1).turns
+        [Turn(seat=0, first=..., second=..., bonus='Words', points=2)]
+    """
 
     seat: int
     first: int
@@ -33,11 +67,11 @@ class Turn(NamedTuple):
 class Side:
     """One player's own copy of the board."""
 
-    board: list[int]
+    board: list[int]  # 1 for a matched tile, else 0.
     points: int = 0
     multiplier: int = 1
-    idle: int = 0
-    upturned: Sequence[int] = field(default_factory=tuple)
+    misses_in_a_row: int = 0
+    upturned: Sequence[int] = ()
 
 
 def deal_tiles(pack: Pack, pairs: Mapping[str, int], rng: Random) -> list[Tile]:
@@ -55,7 +89,8 @@ class MatchGame:
     """Two players take one move each in turn, on boards with the same layout, until one board is clear."""
 
     def __init__(self, tiles: Sequence[Tile], rng: Random) -> None:
-        self.tiles, self._rng = list(tiles), rng
+        self.tiles = list(tiles)
+        self._rng = rng
         self.categories = [category for category in CATEGORIES if any(tile.category == category for tile in tiles)]
         self.sides = [Side([0] * len(tiles)), Side([0] * len(tiles))]
         self.bonus = rng.choice(self.categories)
@@ -89,20 +124,38 @@ class MatchGame:
 
     def move(self, reply: Any) -> None:
         """Make the move that a bot returned."""
-        side, bonus = self.sides[self.seat], self.bonus
+        side = self.sides[self.seat]
+        bonus = self.bonus  # Scoring may change it.
         first, second = self._checked(reply, side.board)
-        matched = self.tiles[first][:2] == self.tiles[second][:2]
-        if not matched and side.idle + 1 >= PATIENCE * len(self.tiles):
-            raise IllegalMove(f"{side.idle + 1:,} moves in a row without a match: the game would never end")
-        if matched and self.tiles[first].category == bonus:
+        one, other = self.tiles[first], self.tiles[second]
+        if one.category == other.category and one.subject == other.subject:
+            points = self._match(side, first, second)
+        else:
+            self._miss(side, first, second)
+            points = 0
+        self.turns.append(Turn(self.seat, first, second, bonus, points))
+
+    def _match(self, side: Side, first: int, second: int) -> int:
+        """Take a pair off the side's board, and return its points."""
+        if self.tiles[first].category == self.bonus:
             side.multiplier *= 2
-            self.bonus = self._rng.choice([category for category in self.categories if category != bonus] or [bonus])
+            others = [category for category in self.categories if category != self.bonus]
+            self.bonus = self._rng.choice(others or [self.bonus])
         else:
             side.multiplier = 1
-        side.board[first] = side.board[second] = int(matched)
-        side.points += matched * side.multiplier
-        side.idle, side.upturned = (0, ()) if matched else (side.idle + 1, (first, second))
-        self.turns.append(Turn(self.seat, first, second, bonus, matched * side.multiplier))
+        side.board[first] = side.board[second] = 1
+        side.points += side.multiplier
+        side.misses_in_a_row = 0
+        side.upturned = ()
+        return side.multiplier
+
+    def _miss(self, side: Side, first: int, second: int) -> None:
+        misses = side.misses_in_a_row + 1
+        if misses >= PATIENCE * len(self.tiles):
+            raise IllegalMove(f"{misses:,} moves in a row without a match: the game would never end")
+        side.multiplier = 1
+        side.misses_in_a_row = misses
+        side.upturned = (first, second)
 
     @staticmethod
     def _checked(reply: Any, board: Sequence[int]) -> tuple[int, int]:
@@ -110,7 +163,8 @@ class MatchGame:
         if not isinstance(tiles, list | tuple) or len(tiles) != 2:
             raise IllegalMove(f'a move must look like {{"Tiles": [3, 14]}}, not {reply!r:.200}')
         for index in tiles:
-            if isinstance(index, bool) or not isinstance(index, int | Integral) or not 0 <= int(index) < len(board):
+            is_whole = isinstance(index, int | Integral) and not isinstance(index, bool)
+            if not is_whole or not 0 <= int(index) < len(board):
                 raise IllegalMove(f"a tile must be a whole number from 0 to {len(board) - 1}, not {index!r:.50}")
             if board[int(index)]:
                 raise IllegalMove(f"tile {index} has already been matched")

@@ -1,16 +1,15 @@
 """The faces and backs of the Match Game's tiles."""
 
-import hashlib
-import io
 import os
 import zlib
 from functools import cache
 from pathlib import Path
 
 import matplotlib
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont
 
 from memgame._checks import one_of, whole
+from memgame._pictures import encoded, read_picture
 
 __all__ = ["back", "blurred"]
 
@@ -34,6 +33,8 @@ MAX_BYTES = 20_000_000
 MAX_PIXELS = 50_000_000
 
 _FONTS = ("DejaVuSans-Bold.ttf", "DejaVuSerif-Bold.ttf", "DejaVuSansMono-Bold.ttf", "DejaVuSans-BoldOblique.ttf")
+_LARGEST_FONT = 80
+_WIDEST_TEXT = 0.82  # As a share of the tile.
 _INKS = ("#ff6b6b", "#ffd43b", "#69db7c", "#4dabf7", "#f783ff", "#ffa94d", "#66e0e0")
 _BACKS = {"Animals": "#1b6b3a", "Words": "#5f3dc4", "Landmarks": "#a8421a"}
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
@@ -48,7 +49,7 @@ class Pack:
     >>> pack = Pack()
     >>> pack.views("Animals", "cat")
     2
-    >>> Image.open(io.BytesIO(pack.tile("Words", "lemon", 0))).size
+    >>> read_picture(pack.tile("Words", "lemon", 0)).pixels.size
     (400, 400)
     """
 
@@ -60,33 +61,60 @@ class Pack:
 
     def views(self, category: str, subject: str) -> int:
         """How many different pictures the subject has."""
-        one_of("subject", subject, self.subjects[one_of("category", category, CATEGORIES)])
-        return len(self._photographs[category][subject] if category in self._photographs else _FONTS)
+        one_of("category", category, CATEGORIES)
+        one_of("subject", subject, self.subjects[category])
+        if category in self._photographs:
+            return len(self._photographs[category][subject])
+        return len(_FONTS)
 
     def tile(self, category: str, subject: str, view: int) -> bytes:
         """One picture of the subject, as a JPEG that holds nothing but pixels."""
         view = whole("view", view, 0, self.views(category, subject) - 1)
-        return self._photographs[category][subject][view] if category in self._photographs else _word(subject, view)
+        if category in self._photographs:
+            return self._photographs[category][subject][view]
+        return _word(subject, view)
 
 
 @cache
 def back(category: str) -> bytes:
-    """The back that the category's tiles share, as a PNG."""
+    """The back that a category's tiles share.
+
+    Args:
+        category: "Animals", "Words" or "Landmarks".
+
+    Returns:
+        The contents of a PNG file that reads ANIMAL, WORD or LANDMARK.
+
+    Example:
+        >>> back("Words")[1:4]
+        b'PNG'
+    """
     one_of("category", category, CATEGORIES)
-    buffer = io.BytesIO()
-    _lettering(category[:-1].upper(), _FONTS[0], "white", _BACKS[category]).save(buffer, "PNG")
-    return buffer.getvalue()
+    label = category.removesuffix("s").upper()
+    return encoded(_lettering(label, _FONTS[0], "white", _BACKS[category]), "PNG")
 
 
-def flatten(picture: Image.Image) -> Image.Image:
-    """The picture upright, in 8-bit RGB on white, without its metadata."""
-    upright = ImageOps.exif_transpose(picture)
-    if upright.mode.startswith("I;16"):  # Pillow's own conversion would clip nearly everything to white.
-        upright = upright.convert("I").point(lambda level: level / 257)
-    layer = upright.convert("RGBA")
-    flat = Image.new("RGB", layer.size, "white")
-    flat.paste(layer, mask=layer)
-    return flat
+def blurred(tile: bytes, side: int = 20) -> bytes:
+    """Take the detail out of a tile, to see how recognition fails.
+
+    Args:
+        tile: the contents of a picture file.
+        side: the pixels of detail to keep along its longer edge.
+
+    Returns:
+        The contents of a JPEG file with the same width and height.
+
+    Example:
+        >>> blurred(back("Words"), side=10)[6:10]
+        b'JFIF'
+    """
+    try:
+        sharp = read_picture(tile).on_white()
+    except ValueError as error:
+        raise ValueError(f"tile cannot be read as a picture: {error}") from None
+    width, height = (max(round(side * length / max(sharp.size)), 1) for length in sharp.size)
+    small = sharp.resize((width, height), Image.Resampling.BOX)
+    return encoded(small.resize(sharp.size, Image.Resampling.BICUBIC), "JPEG", quality=90)
 
 
 @cache
@@ -123,7 +151,8 @@ def _read_category(folder: Path, category: str) -> dict[str, list[bytes]]:
         if len(tiles) < 2:
             raise ValueError(f"{child} needs at least two different pictures, and has {len(tiles)}")
         for tile in tiles:
-            if (owner := owners.setdefault(hashlib.sha256(tile).digest(), child)) != child:
+            owner = owners.setdefault(tile, child)
+            if owner != child:
                 raise ValueError(f"{owner} and {child} hold the same picture")
         # Bots look lower-case tags up in the list of animals.
         subjects[name if category == "Landmarks" else name.lower()] = tiles
@@ -143,44 +172,30 @@ def _photograph(path: Path) -> bytes:
             raise ValueError("it is not a file")
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
-        with Image.open(path) as picture:
-            if picture.width * picture.height > MAX_PIXELS:
-                raise ValueError(f"it is over the limit of {MAX_PIXELS:,} pixels")
-            picture.draft(None, (2 * SIDE, 2 * SIDE))
-            flat = flatten(picture)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = "its format is unknown" if isinstance(error, Image.UnidentifiedImageError) else error
-        raise ValueError(f"{path} cannot be read as a picture: {reason}") from None
-    flat.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
-    return _jpeg(flat)
+        picture = read_picture(path, max_pixels=MAX_PIXELS, side_needed=2 * SIDE).on_white()
+    except (OSError, ValueError) as error:
+        raise ValueError(f"{path} cannot be read as a picture: {error}") from None
+    picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
+    return _jpeg(picture)
 
 
 @cache
 def _word(word: str, view: int) -> bytes:
     style = zlib.crc32(word.encode()) + view
-    return _jpeg(_lettering(word.upper(), _FONTS[style % len(_FONTS)], _INKS[style % len(_INKS)], "black"))
+    font_name = _FONTS[style % len(_FONTS)]
+    ink = _INKS[style % len(_INKS)]
+    return _jpeg(_lettering(word.upper(), font_name, ink, "black"))
 
 
 def _lettering(text: str, font_name: str, ink: str, ground: str) -> Image.Image:
     path = Path(matplotlib.get_data_path(), "fonts", "ttf", font_name)
-    font = ImageFont.truetype(str(path), 80, layout_engine=ImageFont.Layout.BASIC)
-    font = font.font_variant(size=min(80, int(80 * 0.82 * SIDE / font.getlength(text))))
+    font = ImageFont.truetype(str(path), _LARGEST_FONT, layout_engine=ImageFont.Layout.BASIC)
+    size_that_fits = int(_LARGEST_FONT * _WIDEST_TEXT * SIDE / font.getlength(text))
+    font = font.font_variant(size=min(_LARGEST_FONT, size_that_fits))
     picture = Image.new("RGB", (SIDE, SIDE), ground)
     ImageDraw.Draw(picture).text((SIDE / 2, SIDE / 2), text, ink, font, anchor="mm")
     return picture
 
 
 def _jpeg(picture: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=88)
-    return buffer.getvalue()
-
-
-def blurred(tile: bytes, side: int = 20) -> bytes:
-    """A tile with only `side` pixels of detail along its longer edge, for seeing how recognition fails."""
-    with Image.open(io.BytesIO(tile)) as picture:
-        small = picture.resize(
-            [max(round(side * length / max(picture.size)), 1) for length in picture.size], Image.Resampling.BOX
-        )
-        small.resize(picture.size, Image.Resampling.BICUBIC).save(contents := io.BytesIO(), "JPEG", quality=90)
-    return contents.getvalue()
+    return encoded(picture, "JPEG", quality=88)

@@ -1,6 +1,5 @@
 """The arena's web server, on loopback: the tiles, and a stand-in for Azure Computer Vision."""
 
-import io
 import json
 import re
 import threading
@@ -13,11 +12,12 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
+from memgame._pictures import encoded
 from memgame.matchgame.vision import Vision
 
-_CALL = re.compile(r"/vision/v(?:1\.0|2\.[01]|3\.[012])/+(analyze|ocr)/?$", re.IGNORECASE)
+_CALL = re.compile(r"/vision/v(?:1\.0|2\.[01]|3\.[012])/+(?P<operation>analyze|ocr)/?$", re.IGNORECASE)
 _MAX_BYTES = 20_000_000
-Reply = tuple[int, str, bytes]
+Reply = tuple[int, str, bytes]  # The status, the type of the content, and the content.
 
 
 def _json(status: int, value: Any) -> Reply:
@@ -46,16 +46,25 @@ class TileServer(ThreadingHTTPServer):
 
     def __init__(self, pictures: dict[str, Callable[[], bytes]], vision: Callable[[], Vision]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.pictures, self.vision = pictures, vision
+        self.pictures = pictures
+        self.vision = vision
         self.address = f"http://127.0.0.1:{self.server_address[1]}"
-        self._one_at_a_time, self._looked, self._since = threading.Lock(), 0.0, 0.0
-        Image.new("RGB", (64, 64), "grey").save(contents := io.BytesIO(), "PNG")
-        self._stand_in = contents.getvalue()
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        self._one_at_a_time = threading.Lock()
+        self._seconds_looked = 0.0
+        self._looking_since: float | None = None
+        self._stand_in = encoded(Image.new("RGB", (64, 64), "grey"), "PNG")
+        try:
+            threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
+        except RuntimeError:
+            self.server_close()
+            raise
 
     @property
     def seconds_looking(self) -> float:
-        return self._looked + (time.monotonic() - since if (since := self._since) else 0)
+        since = self._looking_since  # Read once, because another thread may clear it.
+        if since is None:
+            return self._seconds_looked
+        return self._seconds_looked + time.monotonic() - since
 
     def close(self) -> None:
         self.shutdown()
@@ -66,7 +75,8 @@ class TileServer(ThreadingHTTPServer):
 
     def picture(self, path: str) -> Reply:
         if path in self.pictures:
-            return 200, "image/png" if path.endswith(".png") else "image/jpeg", self.pictures[path]()
+            kind = "image/png" if path.endswith(".png") else "image/jpeg"
+            return 200, kind, self.pictures[path]()
         if path.startswith("/outside/"):
             return 200, "image/png", self._stand_in
         return _error(404, "404", "There is no such tile in this game.")
@@ -76,7 +86,8 @@ class TileServer(ThreadingHTTPServer):
             return _error(404, "404", "The arena answers only analyze and ocr, under /vision/v1.0 to /vision/v3.2.")
         if body.lstrip().startswith(b"{"):
             try:
-                url = urlsplit(str({key.lower(): value for key, value in json.loads(body).items()}.get("url") or ""))
+                fields = {key.lower(): value for key, value in json.loads(body).items()}
+                url = urlsplit(str(fields.get("url") or ""))
             except ValueError:
                 return _error(400, "BadArgument", "The body is not valid JSON.")
             if url.netloc == urlsplit(self.address).netloc and url.path not in self.pictures:
@@ -85,17 +96,21 @@ class TileServer(ThreadingHTTPServer):
         if body in (b"", self._stand_in):
             return _json(200, _nothing_seen())
         with self._one_at_a_time:
-            self._since = time.monotonic()
+            self._looking_since = time.monotonic()
             try:
-                vision = self.vision()
-                try:
-                    return _json(200, _nothing_seen() | getattr(vision, call[1].lower())(body))
-                except ValueError as error:
-                    return _error(400, "InvalidImageFormat", str(error))
+                return self._look(call["operation"].lower(), body)
             except Exception as error:  # Whatever keeps vision from working, the bot's author must hear of it.
                 return _error(501, "VisionUnavailable", str(error))
             finally:
-                self._looked, self._since = self.seconds_looking, 0.0
+                self._seconds_looked = self.seconds_looking
+                self._looking_since = None
+
+    def _look(self, operation: str, image: bytes) -> Reply:
+        vision = self.vision()
+        try:
+            return _json(200, _nothing_seen() | getattr(vision, operation)(image))
+        except ValueError as error:
+            return _error(400, "InvalidImageFormat", str(error))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -105,7 +120,8 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(*self.server.picture(urlsplit(self.path).path))
 
     def do_POST(self) -> None:
-        if (length := int(self.headers.get("Content-Length") or 0)) > _MAX_BYTES:
+        length = int(self.headers.get("Content-Length") or 0)
+        if length > _MAX_BYTES:
             self._send(*_error(400, "InvalidImageSize", f"The picture is over {_MAX_BYTES // 10**6} MB."))
         else:
             self._send(*self.server.recognition(urlsplit(self.path).path, self.rfile.read(length)))

@@ -1,15 +1,24 @@
 """The pretrained models. Each is imported and loaded when it is first used."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from PIL import Image, ImageOps
 
 
+class FoundLine(TypedDict):
+    """A line of text. Its `box` is its left, top, width and height."""
+
+    text: str
+    confidence: float
+    box: list[int]
+
+
 class Models:
     def __init__(self, namer: str, matcher: str) -> None:
-        self._namer_name, self._matcher_name = namer, matcher
+        self._namer_name = namer
+        self._matcher_name = matcher
 
     def load(self) -> None:
         _ = self._namer, self._matcher, self._reader
@@ -45,19 +54,21 @@ class Models:
             seen = model(**processor(images=picture, return_tensors="pt")).pooler_output[0]
         return (seen / seen.norm()).tolist()
 
-    def lines(self, picture: Image.Image) -> list[dict[str, Any]]:
-        """Each line of text, with its confidence and its box as left, top, width and height."""
+    def lines(self, picture: Image.Image) -> list[FoundLine]:
+        """The lines of text in the picture."""
         # The detector enlarges a picture until its short side is long enough, which a thin strip could not afford.
         scale = min(1, 960 / max(picture.size))
-        small = picture.resize((max(1, round(picture.width * scale)), max(1, round(picture.height * scale))))
-        square = ImageOps.pad(small, (max(small.size),) * 2, centering=(0, 0))
-        found = self._reader(np.ascontiguousarray(np.asarray(square)[:, :, ::-1]), use_cls=False)
+        width, height = (max(1, round(length * scale)) for length in picture.size)
+        side = max(width, height)
+        square = ImageOps.pad(picture.resize((width, height)), (side, side), centering=(0, 0))
+        blue_green_red = np.ascontiguousarray(np.asarray(square)[:, :, ::-1])
+        found = self._reader(blue_green_red, use_cls=False)
         if not getattr(found, "txts", None):
             return []
-        lines = []
+        lines: list[FoundLine] = []
         for corners, text, confidence in zip(found.boxes / scale, found.txts, found.scores, strict=True):
             box = [*corners.min(axis=0), *np.ptp(corners, axis=0)]
-            lines.append({"text": text, "confidence": float(confidence), "box": [round(float(side)) for side in box]})
+            lines.append({"text": text, "confidence": float(confidence), "box": [round(float(edge)) for edge in box]})
         return lines
 
     @cached_property

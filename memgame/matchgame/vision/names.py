@@ -1,5 +1,7 @@
 """The names that the local recogniser chooses among, and the phrases that stand for them."""
 
+from typing import NamedTuple
+
 LANDMARKS = (
     "Angkor Wat", "Arc de Triomphe", "Big Ben", "Brandenburg Gate", "Brooklyn Bridge", "Buckingham Palace",
     "Burj Al Arab", "Burj Khalifa", "Chichen Itza", "Christ the Redeemer", "CN Tower", "Colosseum", "Dome of the Rock",
@@ -35,13 +37,21 @@ TEXTS = ("a word", "text", "a sign with writing")
 OTHERS = ("a plain background", "a person", "a household object", "food", "a vehicle", "a plant", "random noise")
 
 
-def phrases(animals: tuple[str, ...], landmarks: tuple[str, ...]) -> list[tuple[str, str, str]]:
-    """Every (kind, name, caption) that a picture is compared with. An empty name is any member of the kind."""
-    things = [
-        *(("animal", name, f"a {kind}") for name in animals for kind in (name, *KINDS.get(name, ()))),
-        *(("landmark", name, f"the {name}") for name in landmarks),
-        *(("landmark", "", f"a {place}") for place in PLACES),
-        *(("text", "", text) for text in TEXTS),
-        *(("other", "", other) for other in OTHERS),
-    ]
-    return [(kind, name, f"a photo of {thing}.".lower()) for kind, name, thing in things]
+class Phrase(NamedTuple):
+    """`kind` is "animal", "landmark", "text" or "other". An empty `name` is any member of the kind."""
+
+    kind: str
+    name: str
+    caption: str
+
+
+def phrases(animals: tuple[str, ...], landmarks: tuple[str, ...]) -> list[Phrase]:
+    """Every phrase that a picture is compared with."""
+    things = []
+    for name in animals:
+        things += [("animal", name, f"a {member}") for member in (name, *KINDS.get(name, ()))]
+    things += [("landmark", name, f"the {name}") for name in landmarks]
+    things += [("landmark", "", f"a {place}") for place in PLACES]
+    things += [("text", "", text) for text in TEXTS]
+    things += [("other", "", other) for other in OTHERS]
+    return [Phrase(kind, name, f"a photo of {thing}.".lower()) for kind, name, thing in things]
