@@ -21,7 +21,10 @@ from memgame.board.review import review_html
 def finish(sitting, memory=0.6):
     person, rng = mg.cards.PaperPlayer(mg.Memory.uniform(memory)), Random(1)
     while not sitting.table.finished:
-        sitting.computer_flips() if sitting.computers_turn else sitting.flip(person.choose(sitting.table.view(), rng))
+        if sitting.computers_turn:
+            sitting.computer_flips()
+        else:
+            sitting.flip(person.choose(sitting.table.view(), rng))
 
 
 @pytest.mark.parametrize("opponent", [None, 0.5, mg.duel(8).player])
@@ -73,6 +76,30 @@ def test_a_flip_that_cannot_be_logged_is_not_made(tmp_path):
     board._receive(None, {"kind": "flip", "position": 0}, [])
     assert "other columns" in board.scene["status"]
     assert (board.sitting.table.flips, (tmp_path / "log.csv").read_text()) == ([], "my,own,table\n")
+
+
+def test_a_log_whose_last_line_lost_its_ending_is_continued_on_a_new_line(tmp_path):
+    path = tmp_path / "log.csv"
+    sitting = Sitting(log=path, seed=1)
+    sitting.flip(0)
+    path.write_bytes(path.read_bytes().rstrip())
+    sitting.flip(1)
+    assert list(mg.read_log(path).position) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("opponent", "at_first", "at_last"),
+    [
+        (None, "Moves: 0. Pairs found: 0 of 3.", "Moves: 3. Pairs found: 3 of 3. Finished."),
+        (0.6, "You 0, computer 0. Your turn.", "You 3, computer 0. Finished."),
+    ],
+)
+def test_the_status_line(opponent, at_first, at_last):
+    board = Board(3, opponent=opponent, log=None, seed=1)
+    assert board.scene["status"] == at_first
+    for position in sorted(range(6), key=board.sitting.table.deck.__getitem__):
+        board._receive(None, {"kind": "flip", "position": position}, [])
+    assert board.scene["status"] == at_last
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,14 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+// As large as lets the longest word fit across the card, and the whole name fit on three lines.
+function fontSizeFor(name) {
+  const wordLengths = name.split(" ").map((word) => [...word].length);
+  const lettersAcross = Math.max(...wordLengths, name.length / 3);
+  const percentOfCard = Math.max(Math.min(55, 135 / lettersAcross), 12);
+  return `${percentOfCard}cqw`;
+}
+
 function render({ model, el }) {
   const root = add(el, "div", { className: "memgame" });
   root.dataset.lmSuppressShortcuts = "true"; // Keeps JupyterLab from taking the arrow keys and Enter.
@@ -42,7 +50,9 @@ function render({ model, el }) {
     const sizes = Array.from({ length: scene.mostPairs - 1 }, (_, size) => size + 2);
     pairs.replaceChildren(...sizes.map((size) => new Option(size)));
     opponent.replaceChildren(...scene.opponents.map((name) => new Option(name)));
-    [player.value, pairs.value, opponent.value] = ["player", "pairs", "opponent"].map((key) => scene.settings[key]);
+    player.value = scene.settings.player;
+    pairs.value = scene.settings.pairs;
+    opponent.value = scene.settings.opponent;
     grid.style.gridTemplateColumns = `repeat(${scene.columns}, minmax(0, 84px))`;
     grid.replaceChildren();
     scene.cards.forEach((_, position) => {
@@ -62,10 +72,7 @@ function render({ model, el }) {
       button.setAttribute("aria-label", `Card ${position + 1}: ${name ? `${name}, ${state}` : "face down"}`);
       button.replaceChildren();
       if (picture) add(button, "img", { src: picture, alt: "" });
-      else if (name) {
-        const longest = Math.max(...name.split(" ").map((word) => [...word].length), name.length / 3);
-        add(button, "span", { textContent: name }).style.fontSize = `${Math.max(Math.min(55, 135 / longest), 12)}cqw`;
-      }
+      else if (name) add(button, "span", { textContent: name }).style.fontSize = fontSizeFor(name);
     });
     status.textContent = scene.status;
     review.innerHTML = scene.review; // Python has escaped the player's own text in it.

@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from memgame.board.sitting import Sitting
-from memgame.memory import CHANCES
 from memgame.optimal import solitaire
 from memgame.people import fit
 from memgame.report.card_pictures import bare, draw_card
@@ -17,88 +16,142 @@ from memgame.report.style import RED, SKY
 
 __all__ = ["review_html", "still_picture"]
 
-_MEANINGS = [
-    "going back for a known pair",
-    "choosing a new first card",
-    "finding the partner",
-    "choosing a new second card",
-]
+_MEANINGS = {
+    "m1": "going back for a known pair",
+    "m2": "choosing a new first card",
+    "m3": "finding the partner",
+    "m4": "choosing a new second card",
+}
+_MOST_COLUMNS = 10
+_MOST_LETTERS = 9
 
 
 def columns_for(cards: int) -> int:
-    """As square a grid as can be, with full rows if that costs little."""
-    least = math.ceil(math.sqrt(cards))
-    return next((columns for columns in range(least, min(least + 2, 10) + 1) if cards % columns == 0), least)
+    """As square a grid as can be, with full rows if that takes at most two more columns."""
+    fewest = math.ceil(math.sqrt(cards))
+    most = min(fewest + 2, _MOST_COLUMNS)
+    for columns in range(fewest, most + 1):
+        if cards % columns == 0:
+            return columns
+    return fewest
 
 
 def card_states(sitting: Sitting) -> list[str]:
+    """For each position, "face up", "unseen" (face down) or "matched"."""
     view = sitting.table.view()
-    states = dict.fromkeys(view.face_down, "unseen")
-    states |= dict.fromkeys([*sitting.missed, *(flip.position for flip in view.face_up)], "face up")
-    return [states.get(position, "matched") for position in range(len(sitting.faces))]
+    showing = [*sitting.missed, *(flip.position for flip in view.face_up)]
 
+    def state_of(position: int) -> str:
+        if position in showing:
+            return "face up"
+        return "unseen" if position in view.face_down else "matched"
 
-def _png(figure: Figure) -> bytes:
-    figure.savefig(contents := io.BytesIO(), format="png", dpi=90, metadata={"Software": None})
-    return contents.getvalue()
+    return [state_of(position) for position in range(len(sitting.faces))]
 
 
 def still_picture(sitting: Sitting) -> bytes:
+    """Draw the board as it stands.
+
+    Args:
+        sitting: a game, finished or not.
+
+    Returns:
+        The contents of a PNG file. A card with a picture is shown by its name.
+
+    Example:
+        >>> still_picture(Sitting(pairs=2, seed=1))[1:4]
+        b'PNG'
+    """
     columns = columns_for(len(sitting.faces))
     rows = math.ceil(len(sitting.faces) / columns)
     figure = Figure(figsize=(0.8 * columns, 0.8 * rows), layout="constrained")
-    bare(panel := figure.subplots(), columns, rows)
-    for position, (state, face) in enumerate(zip(card_states(sitting), sitting.faces, strict=True)):
-        text = face.name[:9] * (state != "unseen")
-        draw_card(panel, position % columns, position // columns, state, text, size=22 if len(text) < 2 else 8)
+    panel = figure.subplots()
+    bare(panel, columns, rows)
+    for position, state in enumerate(card_states(sitting)):
+        row, column = divmod(position, columns)
+        text = "" if state == "unseen" else sitting.faces[position].name[:_MOST_LETTERS]
+        draw_card(panel, column, row, state, text, size=22 if len(text) < 2 else 8)
     return _png(figure)
 
 
+def review_html(sitting: Sitting) -> str:
+    """Write what the board shows after a game.
+
+    Args:
+        sitting: a finished game.
+
+    Returns:
+        HTML with the result, the person's estimated memory, and each flip that perfect memory would not have made.
+
+    Example:
+        >>> sitting = Sitting(pairs=2, seed=1)
+        >>> for position in sorted(range(4), key=lambda position: sitting.faces[position]):
+        ...     sitting.flip(position)
+        >>> print(review_html(sitting))
+        <p>You took <b>2 moves</b>. Perfect memory takes 2.7 on average, ...
+    """
+    result = _against_perfect_play(sitting) if sitting.opponent is None else _against_the_computer(sitting)
+    return result + _estimates(sitting) + _lapses(sitting)
+
+
+def _png(figure: Figure) -> bytes:
+    contents = io.BytesIO()
+    figure.savefig(contents, format="png", dpi=90, metadata={"Software": None})
+    return contents.getvalue()
+
+
 def _against_perfect_play(sitting: Sitting) -> str:
-    law, moves = solitaire(sitting.pairs), sitting.table.moves
+    perfect = solitaire(sitting.pairs)
+    moves = sitting.table.moves
+    as_many_or_more = perfect.pmf.loc[moves:].sum()
+    chart = base64.b64encode(_png(_chart(perfect.pmf, moves))).decode()
+    return (
+        f"<p>You took <b>{moves} moves</b>. Perfect memory takes {perfect.mean:.1f} on average, and needs as many "
+        f"or more in {as_many_or_more:.1%} of games.</p>"
+        f'<img alt="Your moves against perfect play" src="data:image/png;base64,{chart}">'
+    )
+
+
+def _chart(chances: pd.Series, moves: int) -> Figure:
     figure = Figure(figsize=(5.6, 2.3), layout="constrained")
     panel = figure.subplots()
-    panel.bar(law.pmf.index, 100 * law.pmf, color=SKY, label="perfect memory (exact)")
+    panel.bar(chances.index, 100 * chances, color=SKY, label="perfect memory (exact)")
     panel.axvline(moves, color=RED, linewidth=2, label="you")
     panel.set(xlabel="moves", ylabel="games (%)")
     panel.locator_params(axis="x", integer=True)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    picture = base64.b64encode(_png(figure)).decode()
-    return (
-        f"<p>You took <b>{moves} moves</b>. Perfect memory takes {law.mean:.1f} on average, and needs as many "
-        f"or more in {law.pmf.loc[moves:].sum():.1%} of games.</p>"
-        f'<img alt="Your moves against perfect play" src="data:image/png;base64,{picture}">'
-    )
+    return figure
+
+
+def _against_the_computer(sitting: Sitting) -> str:
+    yours, theirs = sitting.table.scores
+    return f"<p>You won <b>{yours} pairs</b>, and the computer {theirs}.</p>"
 
 
 def _estimates(sitting: Sitting) -> str:
-    row = fit(sitting.log).iloc[0]
-    table = pd.DataFrame({"Memory": CHANCES, "For": _MEANINGS})
-    table["Estimate"] = ["this game cannot tell" if pd.isna(row[m]) else f"{row[m]:.0%}" for m in CHANCES]
-    table["95% interval"] = [
-        f"{row[f'{m}_low']:.0%} to {row[f'{m}_high']:.0%}" * pd.notna(row[f"{m}_low"]) for m in CHANCES
-    ]
+    fitted = fit(sitting.log).iloc[0]
+    rows = []
+    for name, meaning in _MEANINGS.items():
+        low, high = fitted[f"{name}_low"], fitted[f"{name}_high"]
+        estimate = "this game cannot tell" if pd.isna(fitted[name]) else f"{fitted[name]:.0%}"
+        interval = "" if pd.isna(low) else f"{low:.0%} to {high:.0%}"
+        rows.append({"Memory": name, "For": meaning, "Estimate": estimate, "95% interval": interval})
     caution = "<p>One game says little. The estimates describe play, and are no clinical measure.</p>"
-    return "<h4>Your estimated memory</h4>" + table.to_html(index=False, border=0) + caution
+    return "<h4>Your estimated memory</h4>" + pd.DataFrame(rows).to_html(index=False, border=0) + caution
 
 
-def review_html(sitting: Sitting) -> str:
-    """The result, the estimated memory and the lapses."""
-    if sitting.opponent is None:
-        result = _against_perfect_play(sitting)
-    else:
-        yours, theirs = sitting.table.scores
-        result = f"<p>You won <b>{yours} pairs</b>, and the computer {theirs}.</p>"
+def _lapses(sitting: Sitting) -> str:
+    heading = "<h4>Lapses</h4>"
+    if not sitting.lapses:
+        return heading + "<p>None: every flip was one that perfect memory could have made.</p>"
     log = sitting.log
-    lapses = [
-        f"<li>Move {log.move[flip]}, {('first', 'second')[flip % 2]} card "
-        f"({html.escape(log.face[flip])}). {html.escape(why)}.</li>"
-        for flip, why in sitting.lapses
-    ]
-    listed = (
-        f"<ul>{''.join(lapses)}</ul>"
-        if lapses
-        else "<p>None: every flip was one that perfect memory could have made.</p>"
-    )
-    tactics = "<p>Against an opponent, turning a seen card can be good tactics.</p>" * bool(lapses and sitting.opponent)
-    return f"{result}{_estimates(sitting)}<h4>Lapses</h4>{listed}{tactics}"
+    items = []
+    for row, cause in sitting.lapses:
+        card = "first" if row % 2 == 0 else "second"
+        items.append(
+            f"<li>Move {log.move[row]}, {card} card ({html.escape(log.face[row])}). {html.escape(cause)}.</li>"
+        )
+    text = f"{heading}<ul>{''.join(items)}</ul>"
+    if sitting.opponent is not None:
+        text += "<p>Against an opponent, turning a seen card can be good tactics.</p>"
+    return text

@@ -1,57 +1,51 @@
 """One person's game, alone or against the computer, with no screen attached."""
 
-import csv
-import io
 import os
 import secrets
-from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from random import Random
 from typing import Any
 
 import pandas as pd
 
 from memgame import _checks
-from memgame._text import spreadsheet_text
-from memgame.board.faces import MAX_PAIRS, pairs_of
-from memgame.cards import PASS, PaperPlayer, Player, Rules, Table
+from memgame.board import log_file
+from memgame.board.faces import MAX_PAIRS, Face, pairs_of
+from memgame.cards import PASS, PaperPlayer, Player, Rules, Table, View
 from memgame.cards.game import checked_player, for_one_game
 from memgame.cards.table import shuffled_deck
 from memgame.memory import Memory
 
-COLUMNS = ("player", "condition", "game", "pairs", "move", "position", "face", "pair", "mover", "time")
-_HEADER = ",".join(COLUMNS)
-
-
-def checked_log(path: str | os.PathLike[str] | None) -> Path | None:
-    """A file that is new, or that a board wrote. Appending to any other would spoil it."""
-    if path is None:
-        return None
-    file = Path(path).expanduser().absolute()
-    if file.exists() and file.stat().st_size:
-        with file.open(encoding="utf-8-sig", errors="replace") as opened:
-            if opened.readline(1000).strip() != _HEADER:
-                raise ValueError(f"log: {file.name} has other columns than a board writes; choose a new file")
-    return file
-
-
-def _append(path: Path, cells: Sequence[Any]) -> None:
-    line = io.StringIO()
-    csv.writer(line).writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
-    checked_log(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        # The byte-order mark makes Excel show accents and symbols as they were typed.
-        opening = {b"": f"\ufeff{_HEADER}\r\n", b"\n": ""}.get(file.read(1), "\r\n")
-        file.write((opening + line.getvalue()).encode())
-        file.flush()
-        os.fsync(file.fileno())
+_USUAL_PAIRS = 8
+_PERSON, _COMPUTER = 0, 1  # Their seats.
+_RULES = Rules(patience=10**6)  # A person may miss for as long as they like.
 
 
 class Sitting:
-    """A game in progress. The person moves first; the arguments are those of `Board`."""
+    """A game in progress, with no screen. The person moves first.
+
+    Args:
+        pairs: the size of the deck, from 2 to 50. The default is 8, or all of your own faces.
+        faces: what the cards show, in any form that `Board` takes.
+        opponent: None to play alone; a memory from 0 to 1; a `Memory`; or any `Player`.
+        log: the CSV file to which each flip is added at once, or None for no file.
+        player: the person's name in the log.
+        condition: a label for the game in the log.
+        seed: decides the deal and the computer's moves.
+
+    Attributes:
+        table: the `cards.Table` on which the game is played.
+        faces: the face at each position. Each has a `name`.
+        lapses: for each flip that perfect memory would not have made, its row in `log` and the reason.
+
+    Example:
+        >>> sitting = Sitting(pairs=4, opponent=0.5, seed=1)
+        >>> sitting.flip(0)
+        >>> sitting.flip(1)
+        >>> sitting.computer_flips()
+        >>> list(sitting.log.mover)
+        ['player', 'player', 'computer']
+    """
 
     def __init__(
         self,
@@ -65,60 +59,97 @@ class Sitting:
     ) -> None:
         stock = pairs_of(faces)
         self.most_pairs = min(len(stock), MAX_PAIRS)
-        pairs = (8 if faces is None else self.most_pairs) if pairs is None else pairs
+        if pairs is None:
+            pairs = _USUAL_PAIRS if faces is None else self.most_pairs
         self.pairs = _checks.whole("pairs", pairs, 2, self.most_pairs, purpose="with these faces")
-        self.player, self.condition, self.path = " ".join(str(player).split()), str(condition), checked_log(log)
+        self.player = " ".join(str(player).split())
+        self.condition = str(condition)
+        self.path = None if log is None else log_file.checked_log(log)
         self.opponent = None if opponent is None else for_one_game(_as_player(opponent))
+
         self._rng = Random(_checks.seed(seed))
-        self._pairs = stock[: self.pairs] if faces is None else self._rng.sample(stock, self.pairs)
+        in_play = stock[: self.pairs] if faces is None else self._rng.sample(stock, self.pairs)
         deck: list[Any] = shuffled_deck(self.pairs, self._rng)
-        self.table = Table(deck, 1 + (opponent is not None), Rules(patience=10**6))
-        self.faces = [self._pairs[pair][deck.index(pair) != position] for position, pair in enumerate(deck)]
+        self.table = Table(deck, seats=1 if opponent is None else 2, rules=_RULES)
+        self._pair_at = [in_play[number] for number in deck]
+        self.faces: list[Face] = []
+        for position, (first, second) in enumerate(self._pair_at):
+            partner_lies_earlier = deck[position] in deck[:position]
+            self.faces.append(second if partner_lies_earlier else first)
+
         self.game = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-        self.missed: list[int] = []
+        self.missed: list[int] = []  # The two cards of a miss, for as long as they stay on show.
         self.lapses: list[tuple[int, str]] = []
-        self._rows: list[tuple[Any, ...]] = []
+        self._rows: list[log_file.Row] = []
 
     @property
     def log(self) -> pd.DataFrame:
         """This game's rows of the log."""
-        return pd.DataFrame(self._rows, columns=list(COLUMNS))
+        return pd.DataFrame(self._rows, columns=list(log_file.Row._fields))
 
     @property
     def computers_turn(self) -> bool:
-        return self.table.seat == 1 and not self.table.finished
+        """Whether the game is waiting for `computer_flips`."""
+        return self.table.seat == _COMPUTER and not self.table.finished
 
     def flip(self, position: int) -> None:
-        """Log a flip and then make it, so that a flip that cannot be logged is not made."""
+        """Log a flip and then make it, so that a flip that cannot be logged is not made.
+
+        Args:
+            position: that of a face-down card, counting from 0. Any other raises `IllegalMove`.
+        """
         view = self.table.view()
         self.table.check(position)
-        face, pair = self.faces[position], self._pairs[self.table.deck[position]]  # type: ignore[call-overload]
-        names = " + ".join(dict.fromkeys(face.name for face in pair))
-        mover, time = ("player", "computer")[view.seat], datetime.now(UTC).isoformat(timespec="milliseconds")
-        row = (self.player, self.condition, self.game, self.pairs, view.move, position, face.name, names, mover, time)
+        row = self._row(view, position)
         if self.path:
-            _append(self.path, row)
+            log_file.append(self.path, row)
         self._rows.append(row)
         self.table.flip(position)
-        if view.seat == 0 and view.targets and position not in view.targets:
-            cause = "M3: the first card's partner had been seen" if view.face_up else "M1: a pair was known"
+
+        if view.seat == _PERSON and (cause := _lapse(view, position)):
             self.lapses.append((len(self._rows) - 1, cause))
-        elif view.seat == 0 and not view.targets and position in view.seen:
-            self.lapses.append((len(self._rows) - 1, f"M{4 if view.face_up else 2}: this card had been seen before"))
         ended_in_miss = view.face_up and position in self.table.view().face_down
         self.missed = [view.face_up[0].position, position] if ended_in_miss else []
 
     def computer_flips(self) -> None:
-        """Let the opponent make one flip. It passes as a person would, by turning two known cards."""
+        """If it is the opponent's turn, let it make one flip. It passes as a person would, with two known cards."""
         if self.opponent is None or not self.computers_turn:
             return
         view = self.table.view()
         choice = self.opponent.choose(view, self._rng)
         if choice is PASS and view.may_pass:
-            first, second = (cards[0] for cards in list(view.by_face.values())[:2])
-            self.flip(first)
-            choice = second
-        self.flip(choice)  # type: ignore[arg-type]
+            one_of_each_face = [positions[0] for positions in view.by_face.values()]
+            for position in one_of_each_face[:2]:
+                self.flip(position)
+        else:
+            self.flip(choice)  # type: ignore[arg-type]
+
+    def _row(self, view: View, position: int) -> log_file.Row:
+        first, second = self._pair_at[position]
+        return log_file.Row(
+            player=self.player,
+            condition=self.condition,
+            game=self.game,
+            pairs=self.pairs,
+            move=view.move,
+            position=position,
+            face=self.faces[position].name,
+            pair=first.name if first.name == second.name else f"{first.name} + {second.name}",
+            mover="player" if view.seat == _PERSON else "computer",
+            time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        )
+
+
+def _lapse(view: View, position: int) -> str | None:
+    """Why perfect memory would not have made this flip, or None if it might have."""
+    if view.targets:
+        if position in view.targets:
+            return None
+        return "M3: the first card's partner had been seen" if view.face_up else "M1: a pair was known"
+    if position in view.seen:
+        memory = "M4" if view.face_up else "M2"
+        return f"{memory}: this card had been seen before"
+    return None
 
 
 def _as_player(opponent: Any) -> Player:

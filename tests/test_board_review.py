@@ -1,0 +1,161 @@
+"""Every number in the review after a game, against a calculation that shares no code with it."""
+
+import itertools
+import re
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.stats import chi2
+
+import memgame as mg
+from memgame.board import Sitting, review
+from memgame.board.review import review_html
+
+
+def positions_by_pair(sitting):
+    deck = sitting.table.deck
+    return [[position for position, face in enumerate(deck) if face == pair] for pair in range(sitting.pairs)]
+
+
+def finished_in(moves, pairs):
+    sitting = Sitting(pairs, seed=1)
+    by_pair = positions_by_pair(sitting)
+    miss = [by_pair[0][0], by_pair[1][0]]
+    for position in itertools.chain(miss * (moves - pairs), *by_pair):
+        sitting.flip(position)
+    return sitting
+
+
+def moves_with_perfect_memory(deck):
+    unseen, singles, moves = list(deck), set(), 0
+    while unseen:
+        moves += 1
+        first = unseen.pop()
+        if first in singles:
+            continue
+        second = unseen.pop()
+        if second in singles:
+            moves += 1  # The next move takes that pair.
+        singles |= {first, second}
+    return moves
+
+
+@pytest.fixture(scope="module")
+def perfect_lengths():
+    """The moves that each deal of 4 pairs takes."""
+    return np.array([moves_with_perfect_memory(deck) for deck in set(itertools.permutations("AABBCCDD"))])
+
+
+@pytest.mark.parametrize("moves", range(4, 10))
+def test_the_comparison_with_perfect_memory(perfect_lengths, moves):
+    assert (
+        f"You took <b>{moves} moves</b>. Perfect memory takes {perfect_lengths.mean():.1f} on average, "
+        f"and needs as many or more in {np.mean(perfect_lengths >= moves):.1%} of games."
+    ) in review_html(finished_in(moves, pairs=4))
+
+
+def test_the_chart_shows_the_percentages_and_the_persons_moves(perfect_lengths, monkeypatch):
+    figures = []
+    monkeypatch.setattr(review, "_png", lambda figure: figures.append(figure) or b"")
+    review_html(finished_in(9, pairs=4))
+    (panel,) = figures[0].axes
+    bars = {round(bar.get_center()[0]): bar.get_height() for bar in panel.patches if bar.get_height()}
+    expected = {moves: 100 * deals / len(perfect_lengths) for moves, deals in Counter(perfect_lengths).items()}
+    assert bars == pytest.approx(expected)
+    assert list(panel.lines[0].get_xdata()) == [9, 9]
+
+
+def played(pairs, memory, opponent=None):
+    """A finished game, and what the person saw and chose at each of their flips."""
+    sitting, person, rng = Sitting(pairs, opponent=opponent, seed=1), mg.cards.PaperPlayer(memory), Random(1)
+    choices = []
+    while not sitting.table.finished:
+        if sitting.computers_turn:
+            sitting.computer_flips()
+        else:
+            view = sitting.table.view()
+            position = person.choose(view, rng)
+            choices.append((view, position))
+            sitting.flip(position)
+    return sitting, choices
+
+
+def log_likelihood(choices, recall, explore):
+    """Of some flips by the paper's player, for whom a lapse of recall is a toss-up between exploring and any card."""
+
+    def evenly(cards, position):
+        return 1 / len(cards) if position in cards else 0
+
+    total = 0
+    for view, position in choices:
+        any_card = evenly(view.face_down, position)
+        exploring = explore * evenly(view.unseen or view.face_down, position) + (1 - explore) * any_card
+        recalling = evenly(view.targets, position) if view.targets else exploring
+        with np.errstate(divide="ignore"):
+            total = total + np.log(recall * recalling + (1 - recall) * (any_card + exploring) / 2)
+    return total
+
+
+def table_in(html):
+    rows = [re.findall(r"<td>(.*?)</td>", row) for row in html.split("<tr>")[1:]]
+    return {name: cells for name, *cells in rows}
+
+
+@pytest.mark.parametrize("opponent", [None, 0.2])
+def test_the_estimates_and_their_intervals_are_those_of_the_profile_likelihood(opponent):
+    sitting, choices = played(20, mg.Memory(0.3, 0.8, 0.6, 0.4), opponent)
+    grid = np.linspace(0, 1, 501)
+    profiles = {}
+    for cards_up, (recall, explore) in enumerate([("m1", "m2"), ("m3", "m4")]):
+        flips = [(view, position) for view, position in choices if len(view.face_up) == cards_up]
+        surface = log_likelihood(flips, grid[:, np.newaxis], grid)
+        profiles |= {recall: surface.max(axis=1), explore: surface.max(axis=0)}
+
+    table = table_in(review_html(sitting))
+    assert [(name, meaning) for name, (meaning, _, _) in table.items()] == [
+        ("m1", "going back for a known pair"),
+        ("m2", "choosing a new first card"),
+        ("m3", "finding the partner"),
+        ("m4", "choosing a new second card"),
+    ]
+    for name, profile in profiles.items():
+        plausible = grid[2 * (profile.max() - profile) <= chi2.ppf(0.95, df=1)]
+        _, estimate, interval = table[name]
+        shown = [int(percent) for percent in re.findall(r"(\d+)%", f"{estimate} {interval}")]
+        expected = 100 * np.array([grid[profile.argmax()], plausible[0], plausible[-1]])
+        assert shown == pytest.approx(expected, abs=0.5 + 0.2), name  # Rounding, and a step of the grid.
+
+
+def test_a_game_of_pure_luck_tells_nothing_and_has_no_lapses():
+    html = review_html(finished_in(3, pairs=3))
+    assert [cells[1:] for cells in table_in(html).values()] == [["this game cannot tell", ""]] * 4
+    assert "None: every flip" in html
+
+
+def test_each_lapse_is_listed_with_its_move_its_card_and_its_face():
+    sitting = Sitting(3, seed=1)
+    (a1, a2), (b1, b2), (c1, c2) = positions_by_pair(sitting)
+    for position in (a1, b1, b1, a1, a2, b1, b1, b2, a1, a2, c1, c2):
+        sitting.flip(position)
+    a, b = sitting.faces[a1].name, sitting.faces[b1].name
+    html = review_html(sitting)
+    assert re.findall(r"<li>(.*?):", html) == [
+        f"Move 2, first card ({b}). M2",
+        f"Move 2, second card ({a}). M4",
+        f"Move 3, second card ({b}). M3",
+        f"Move 4, first card ({b}). M1",
+    ]
+    assert "tactics" not in html
+
+
+def test_against_the_computer_the_score_and_the_lapses_are_the_persons_own():
+    sitting, choices = played(9, mg.Memory.uniform(0.3), opponent=0.6)
+    deck = sitting.table.deck
+    won = sum(deck[view.face_up[0].position] == deck[position] for view, position in choices if view.face_up)
+    html = review_html(sitting)
+    assert f"You won <b>{won} pairs</b>, and the computer {9 - won}." in html
+    lapses = [view.move for view, position in choices if position not in (view.targets or view.unseen)]
+    assert [int(move) for move in re.findall(r"<li>Move (\d+)", html)] == lapses
+    assert "tactics" in html
