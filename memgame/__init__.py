@@ -7,26 +7,24 @@
 True
 """
 
-from memgame import cards, optimal, people
+import importlib
+from typing import TYPE_CHECKING
+
+from memgame import cards
 from memgame._version import __version__
-from memgame.lapses.exact import Exact, exact
-from memgame.lapses.means import exact_means
-from memgame.lapses.simulate import Run, simulate
-from memgame.lapses.sweep import sweep
-from memgame.lapses.versus import versus
 from memgame.memory import READINGS, Memory
-from memgame.opponents import OutOfReach, opponent
-from memgame.optimal import Duel, Solitaire, duel, solitaire
-from memgame.people import fit, read_log
 
 __all__ = [
     "READINGS",
     "Duel",
     "Exact",
+    "Law",
     "Memory",
+    "Opponent",
     "OutOfReach",
     "Run",
     "Solitaire",
+    "Tournament",
     "__version__",
     "cards",
     "duel",
@@ -42,3 +40,47 @@ __all__ = [
     "sweep",
     "versus",
 ]
+
+# Everything else loads on first use. Type checkers and editors read the first branch, and Python runs the second.
+if TYPE_CHECKING:
+    from memgame import board as board
+    from memgame import course as course
+    from memgame import fortyone as fortyone
+    from memgame import matchgame as matchgame
+    from memgame import optimal, people
+    from memgame import report as report
+    from memgame import tournaments as tournaments
+    from memgame.law import Law
+    from memgame.opponents import Opponent, OutOfReach, opponent
+    from memgame.optimal import Duel, Solitaire, duel, solitaire
+    from memgame.paper.exact_law import Exact, exact
+    from memgame.paper.simulation import Run, simulate
+    from memgame.paper.sweeps import exact_means, sweep
+    from memgame.paper.two_players import versus
+    from memgame.people import fit, read_log
+    from memgame.tournaments import Tournament
+else:
+    _PARTS = ["board", "course", "fortyone", "matchgame", "optimal", "people", "report", "tournaments"]
+    _NAMES_IN = {
+        "law": ["Law"],
+        "opponents": ["Opponent", "OutOfReach", "opponent"],
+        "optimal": ["Duel", "Solitaire", "duel", "solitaire"],
+        "paper.exact_law": ["Exact", "exact"],
+        "paper.simulation": ["Run", "simulate"],
+        "paper.sweeps": ["exact_means", "sweep"],
+        "paper.two_players": ["versus"],
+        "people": ["fit", "read_log"],
+        "tournaments": ["Tournament"],
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES_IN.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"memgame.{module}"), name)
+                return globals()[name]
+        if name in _PARTS or name in _NAMES_IN:
+            return importlib.import_module(f"memgame.{name}")
+        raise AttributeError(f"module 'memgame' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *_PARTS, *(name for name in globals() if name.startswith("__"))})

@@ -20,7 +20,8 @@ def whole(name: str, value: Any, low: int, high: int | None = None, *, purpose: 
     if number < low:
         raise ValueError(f"{name} must be at least {low:,}, not {number:,}")
     if high is not None and number > high:
-        raise ValueError(f"{name} must be at most {high:,}{purpose and ' ' + purpose}, not {number:,}")
+        limit = f"{high:,} {purpose}".rstrip()
+        raise ValueError(f"{name} must be at most {limit}, not {number:,}")
     return number
 
 

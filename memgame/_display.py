@@ -1,12 +1,17 @@
 """How results show and plot themselves. matplotlib is loaded only when something is drawn."""
 
+from __future__ import annotations
+
 import html
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_BARS = 80
 
@@ -22,24 +27,24 @@ def facts_html(title: str, facts: Mapping[str, Any]) -> str:
     return f"<p>{html.escape(title)}</p><table><thead><tr>{names}</tr></thead><tbody><tr>{values}</tr></tbody></table>"
 
 
-def axes(ax: Any, height: float = 4) -> Any:
+def axes(ax: Axes | None, height: float = 4) -> Axes:
+    """The given axes, or those of a new figure."""
     import matplotlib.pyplot as plt
 
     return plt.subplots(figsize=(7.5, height), layout="constrained")[1] if ax is None else ax
 
 
-def plot_lengths(ax: Any, chances: pd.Series | None, moves: np.ndarray | None) -> Any:
+def plot_lengths(ax: Axes | None, chances: pd.Series | None, moves: np.ndarray | None) -> Axes:
     """Simulated lengths as bars, and exact chances as a line."""
     ax = axes(ax)
     if moves is not None:
         width = int(np.ptp(moves)) // _MOST_BARS + 1
         edges = np.arange(moves.min() - 0.5, moves.max() + width + 0.5, width)
-        ax.hist(moves, edges, density=True, color="#56B4E9", label=f"simulated, {len(moves):,} games")
+        ax.hist(moves, edges.tolist(), density=True, color="#56B4E9", label=f"simulated, {len(moves):,} games")
     if chances is not None:
         likely = chances[chances > 1e-3 * chances.max()]
-        ax.plot(
-            likely, "o-" if len(likely) <= _MOST_BARS else "-", color="black", linewidth=1, markersize=3, label="exact"
-        )
+        style = "o-" if len(likely) <= _MOST_BARS else "-"
+        ax.plot(likely, style, color="black", linewidth=1, markersize=3, label="exact")
     ax.set(xlabel="moves", ylabel="chance of each length", ylim=(0, None))
     ax.locator_params(axis="x", integer=True)
     ax.legend(frameon=False)

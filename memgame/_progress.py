@@ -8,6 +8,8 @@ from tqdm import tqdm
 
 
 class _Bar(tqdm):
+    monitor_interval = 0  # The monitor is a thread, which a browser cannot start.
+
     def update(self, n: Any = 1) -> Any:
         # A bar that first appeared at its last step would only leave an empty box in a notebook.
         return None if self.total is not None and self.n + n >= self.total else super().update(n)
@@ -21,7 +23,6 @@ def progress_bar(total: float, label: str, shown: bool = True) -> Any:
         bar_format="{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left",
         delay=2 if watched else 5,
         mininterval=0.5 if watched else 30,
-        maxinterval=60,
         miniters=0,
         leave=False,
         disable=not shown or os.environ.get("MEMGAME_PROGRESS") == "0",

@@ -18,8 +18,8 @@ def standard_error(values: ArrayLike, counts: ArrayLike | None = None) -> float:
     total = len(values) if counts is None else int(np.sum(counts))
     if total < 2:
         return math.nan
-    deviations = values - np.average(values, weights=counts)
-    return math.sqrt(np.average(deviations**2, weights=counts) / (total - 1))
+    squares = (values - np.average(values, weights=counts)) ** 2
+    return math.sqrt(np.average(squares, weights=counts) / (total - 1))
 
 
 def grouped_standard_error(sums: ArrayLike, counts: ArrayLike) -> float:

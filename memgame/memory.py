@@ -40,7 +40,18 @@ class Memory:
 
     @classmethod
     def uniform(cls, chance: float, lapse: str = "guess") -> "Memory":
-        """The same chance at all four steps."""
+        """The same chance at all four steps.
+
+        Args:
+            chance: from 0, for no memory, to 1.
+            lapse: what a lapse in a recall step does.
+
+        Returns:
+            The memory.
+
+        >>> Memory.uniform(0.5) == Memory(0.5, 0.5, 0.5, 0.5)
+        True
+        """
         chance = _checks.chance("chance", chance)
         return cls(chance, chance, chance, chance, lapse)
 

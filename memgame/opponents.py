@@ -15,8 +15,8 @@ from memgame import _checks
 from memgame._progress import progress_bar
 from memgame.cards import PaperPlayer, Player, tournament
 from memgame.cards.game import checked_player
-from memgame.lapses.versus import MAX_PAIRS, versus
 from memgame.memory import Memory
+from memgame.paper.two_players import MAX_PAIRS, versus
 
 _LEVEL_STEP = 0.1
 _LEVELS = np.linspace(0, 1, 11).tolist()

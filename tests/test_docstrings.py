@@ -11,11 +11,13 @@ import matplotlib.figure
 import pandas as pd
 import pytest
 
+from memgame import Tournament
+
 OBJECTS = {value: name for name, value in reversed(interface.public_objects().items()) if callable(value)}
 CLASSES = {cls: name for cls, name in OBJECTS.items() if inspect.isclass(cls)}
 FUNCTIONS = {function: name for function, name in OBJECTS.items() if interface.is_method(function)}
 # Annotations may name these although their modules import them late.
-LATE_NAMES = {"pd": pd, "Axes": matplotlib.axes.Axes, "Figure": matplotlib.figure.Figure}
+LATE_NAMES = {"pd": pd, "Tournament": Tournament, "Axes": matplotlib.axes.Axes, "Figure": matplotlib.figure.Figure}
 
 
 def cases(names):

@@ -12,9 +12,9 @@ import pytest
 from helpers import needs
 
 import memgame as mg
+from memgame._engine import batches
 from memgame.cli import main
 from memgame.course.checking import fit_p_value
-from memgame.lapses import batches
 
 MEMORIES = [mg.Memory(m3=0.3), mg.Memory(), mg.Memory.uniform(0.5, "random"), mg.Memory()]
 

@@ -1,8 +1,6 @@
 import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -15,12 +13,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import memgame as mg
+from memgame._engine import batches
 from memgame.course.checking import fit_p_value
-from memgame.lapses import batches, chain, table_walk
+from memgame.paper.simulation import rough_moves
 
 
 @pytest.mark.parametrize("lapse", mg.READINGS)
-@pytest.mark.parametrize("pairs", [5, 32, table_walk.MAX_PAIRS, table_walk.MAX_PAIRS + 1])
+@pytest.mark.parametrize("pairs", [5, 32, 64, 65])
 def test_lengths_and_sizes_follow_the_exact_law(pairs, lapse):
     memory = mg.Memory(0.2, 0.7, 0.4, 0.9, lapse)
     run, law = mg.simulate(pairs, memory, 100_000, seed=1, sizes=True), mg.exact(pairs, memory)
@@ -36,23 +35,9 @@ def test_twenty_million_games_show_no_bias_and_no_shared_streams():
     moves = mg.simulate(6, memory, 20_000_000, seed=2).moves
     assert fit_p_value(moves, mg.exact(6, memory).pmf) > 1e-4
     scores = ((moves - moves.mean()) / moves.std()).astype(np.float32)
-    batch = int(batches._MOVES_A_BATCH / chain.rough_moves(6, memory))
+    batch = int(batches._MOVES_A_BATCH / rough_moves(6, memory))
     for lag in (1, 2, 8, 512, 65536, batch):
         assert abs(np.mean(scores[lag:] * scores[:-lag], dtype=float)) < 4.5 / len(moves) ** 0.5
-
-
-@given(st.integers(1, 7), memories)
-def test_the_alias_table_holds_the_transition_law(pairs, memory):
-    _, chance, successor = chain.tabulate(pairs, chain.chances_of(memory))
-    states, choice = np.divmod(table_walk.alias_table(chance, successor), 2**32)
-    own = (choice >> 4) / 2**28
-    rows = np.arange(len(chance))[:, None]
-    expected, found = np.zeros((2, len(chance), 4, len(chance)))
-    np.add.at(expected, (rows, np.arange(16) // 4, successor), chance)
-    for first, state, share in [(choice & 3, states & 0xFFFF, own), (choice >> 2 & 3, states >> 16, 1 - own)]:
-        np.add.at(found, (rows, first, state), share / 16)
-    assert abs(found - expected).max() < 2e-9
-    assert not found[expected == 0].any()
 
 
 def test_the_largest_deck():
@@ -152,8 +137,3 @@ def test_an_interrupt_stops_a_run_of_hours_and_its_threads():
 def test_bad_arguments_are_named(call, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         call()
-
-
-def test_importing_loads_no_plotting_or_statistics_library():
-    script = "import sys, memgame; print(*{'matplotlib', 'seaborn', 'statsmodels', 'scipy.stats'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

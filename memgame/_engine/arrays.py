@@ -1,6 +1,6 @@
 """What a function needs in order to work alike on one number and on whole arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,33 @@ def entry(values: np.ndarray, place: Any) -> Any:
     return values[..., place]
 
 
-def _where_for_one(condition: Any, if_true: Any, if_false: Any) -> Any:
-    return if_true if condition else if_false
+def indexable(items: Sequence[Any]) -> Sequence[Any]:
+    """The same items. Compiled, a long tuple becomes an array on the stack, so that a loop over it can be unrolled."""
+    return items
 
 
-def _entry_for_one(values: np.ndarray, place: Any) -> Any:
-    return values[np.uint64(place)]  # An unsigned index spares the test for a negative one.
+def teach_numba(options: dict[str, Any]) -> set[Callable[..., Any]]:
+    """Tell Numba how to compile each function above for one number, and return those functions."""
+    from numba import types
+    from numba.core import cgutils
+    from numba.extending import lower_builtin, overload, type_callable
 
+    @overload(where, jit_options=options, strict=False)
+    def _(condition: Any, if_true: Any, if_false: Any) -> Any:
+        return lambda condition, if_true, if_false: if_true if condition else if_false
 
-COMPILED_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {where: _where_for_one, entry: _entry_for_one}
+    @overload(entry, jit_options=options, strict=False)
+    def _(values: Any, place: Any) -> Any:
+        return lambda values, place: values[np.uint64(place)]  # An unsigned index spares the test for a negative one.
+
+    @type_callable(indexable)
+    def _(_: Any) -> Any:
+        return lambda items: types.CPointer(items.dtype)
+
+    # This is generated in the caller itself, so the array lasts as long as the caller does.
+    @lower_builtin(indexable, types.UniTuple)
+    def _(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        on_the_stack = cgutils.alloca_once_value(builder, arguments[0])
+        return builder.bitcast(on_the_stack, context.get_value_type(signature.return_type))
+
+    return {where, entry, indexable}

@@ -1,4 +1,4 @@
-"""Decide whether work is worth compiling, and compile it. Nothing else in the package imports Numba."""
+"""Decide whether work is worth compiling, and compile it. Numba is imported only then."""
 
 import functools
 import hashlib
@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from memgame._engine.arrays import COMPILED_FORMS
+import numpy as np
+
+from memgame._engine.arrays import teach_numba
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 # Loading Numba and its cached code takes about this long, and compiling afresh several times longer.
 PLAIN_SECONDS = 1.0
+_ROWS_AT_ONCE = 16_384  # Few enough for NumPy's intermediate arrays to stay in the processor's cache.
 
 _seconds_asked: defaultdict[str, float] = defaultdict(float)
 _registered: set[Callable[..., Any]] = set()
@@ -48,11 +51,19 @@ def compiled(kernel: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         return _compiled(kernel)
 
 
+def run_on_rows(kernel: Callable[..., None], rows: int, use_compiler: bool, *arguments: Any) -> None:
+    """Call a kernel that begins `for row in rows`. Compiled, each `row` is a number; otherwise it is an array."""
+    numbers = np.arange(rows)
+    if use_compiler:
+        compiled(kernel)(numbers, *arguments)
+    else:
+        kernel(np.split(numbers, range(_ROWS_AT_ONCE, rows, _ROWS_AT_ONCE)), *arguments)
+
+
 @functools.cache
 def _compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
     numba, helpers = _numba(), _helpers_of(kernel)
-    for helper in helpers - _registered:
-        _register(helper)
+    _register(helpers)
     folder = _cache_folder(kernel, helpers)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -72,13 +83,16 @@ def _compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-def _register(helper: Callable[..., Any]) -> None:
-    """Let kernels call a plain function. It is inlined, so that their loops can be vectorised."""
-    from numba.extending import overload
+def _register(helpers: set[Callable[..., Any]]) -> None:
+    """Let kernels call these plain functions. They are inlined, so that the kernels' loops can be vectorised."""
+    from numba.extending import register_jitable
 
-    form = COMPILED_FORMS.get(helper, helper)
-    overload(helper, jit_options={"forceinline": True, "error_model": "numpy"}, strict=False)(lambda *_, **__: form)
-    _registered.add(helper)
+    options = {"forceinline": True, "error_model": "numpy"}
+    if not _registered:
+        _registered.update(teach_numba(options))
+    for helper in helpers - _registered:
+        register_jitable(**options)(helper)
+    _registered.update(helpers)
 
 
 def _values_named_in(function: Callable[..., Any]) -> Iterator[Any]:

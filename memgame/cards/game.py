@@ -1,21 +1,24 @@
 """Seat players at a table, and keep the record of the game."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Number
 from random import Random
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from memgame import _checks
+from memgame._names import name_of
 from memgame._progress import progress_bar
 from memgame.cards.players import PASS, PaperPlayer, Player
 from memgame.cards.rules import USUAL, Rules
 from memgame.cards.table import IllegalMove, Table, shuffled_deck
 from memgame.cards.view import Face, Flip
-from memgame.tournaments import name_of
+from memgame.memory import SIZES
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_GAMES = 1_000_000
 _PERFECT_PLAYER = PaperPlayer()
@@ -29,10 +32,16 @@ class Game:
 
     Attributes:
         deck: the faces as they were dealt.
+        flips: every card turned over, in order.
         moves: the number of moves, passes included.
         scores: the pairs that each seat won.
         movers: the seat that made each move.
         stalled: whether it ended with cards on the table.
+        rules: the rules that it was played under.
+
+    >>> game = play("ABAB", seed=1)
+    >>> game.moves, game.scores, game.flips[0].move
+    (2, (2,), 1)
     """
 
     deck: tuple[Face, ...]
@@ -46,12 +55,18 @@ class Game:
     @property
     def log(self) -> pd.DataFrame:
         """A row to a flip, with the columns move, position and face; and seat, if several played."""
+        import pandas as pd
+
         log = pd.DataFrame(self.flips, columns=list(Flip._fields))
-        return log.assign(seat=[self.movers[flip.move - 1] for flip in self.flips]) if len(self.scores) > 1 else log
+        if len(self.scores) > 1:
+            log["seat"] = [self.movers[flip.move - 1] for flip in self.flips]
+        return log
 
     @property
     def sizes(self) -> pd.DataFrame:
         """The known pairs and the seen cards before each move's first flip (M1, M2) and its second (M3, M4)."""
+        import pandas as pd
+
         if self.rules.flips != 2 or self.rules.bag:
             raise ValueError("sizes are defined for two flips a move and no bag")
         table, counts = Table(self.deck), []
@@ -61,11 +76,15 @@ class Game:
             table.flip(flip.position)
         rows = [first + second for first, second in zip(counts[::2], counts[1::2], strict=True)]
         moves = pd.Index([flip.move for flip in self.flips[::2]], name="move")
-        return pd.DataFrame(rows, index=moves, columns=["M1", "M2", "M3", "M4"])
+        return pd.DataFrame(rows, index=moves, columns=list(SIZES))
 
     def __repr__(self) -> str:
-        scores = f", scores {self.scores}" * (len(self.scores) > 1) + ", stalled" * self.stalled
-        return f"<Game of {len(self.deck) // 2} pairs in {self.moves} moves{scores}>"
+        facts = [f"{len(self.deck) // 2} pairs in {self.moves} moves"]
+        if len(self.scores) > 1:
+            facts.append(f"scores {self.scores}")
+        if self.stalled:
+            facts.append("stalled")
+        return f"<Game of {', '.join(facts)}>"
 
 
 def checked_player(player: Any, name: str = "players") -> Player:
@@ -75,20 +94,30 @@ def checked_player(player: Any, name: str = "players") -> Player:
 
 
 def checked_deck(deck: Deck) -> int | tuple[Face, ...]:
-    return deck if isinstance(deck, Number) or not isinstance(deck, Iterable) else tuple(deck)  # type: ignore[return-value]
+    """Faces as a tuple, which can be dealt again and again. A number of pairs is checked when it is shuffled."""
+    return tuple(deck) if isinstance(deck, Iterable) else deck
 
 
 def deal(deck: int | tuple[Face, ...], seats: int, rules: Rules, key: str) -> tuple[Table, Random]:
     """A table and the players' random numbers, both decided by `key`."""
     dealer = Random(f"deal {key}")
-    table = Table(deck if isinstance(deck, tuple) else shuffled_deck(deck, dealer), seats, rules, dealer)
-    return table, Random(f"play {key}")
+    cards = deck if isinstance(deck, tuple) else shuffled_deck(deck, dealer)
+    return Table(cards, seats, rules, dealer), Random(f"play {key}")
 
 
 def play(
     deck: Deck, players: Player | Sequence[Player] = _PERFECT_PLAYER, seed: int | None = None, rules: Rules = USUAL
 ) -> Game:
-    """Play one game. `deck` is a number of pairs to shuffle, or the faces in the order in which they lie.
+    """Play one game.
+
+    Args:
+        deck: a number of pairs to shuffle, or the faces in the order in which they lie.
+        players: one player, or one for each seat.
+        seed: decides the shuffle and the players' random choices; by default a new one.
+        rules: the house rules.
+
+    Returns:
+        The record of the game.
 
     >>> play(4, PaperPlayer(), seed=1)
     <Game of 4 pairs in 6 moves>
@@ -103,8 +132,24 @@ def play_many(
     seed: int | None = None,
     rules: Rules = USUAL,
 ) -> list[Game]:
-    """Play several games, with one player or with one to a seat. One seed deals the same decks whoever plays them."""
-    games, seed, cards = _checks.whole("games", games, 1, MAX_GAMES), _checks.seed(seed), checked_deck(deck)
+    """Play several games.
+
+    Args:
+        deck: a number of pairs to shuffle, or the faces in the order in which they lie.
+        players: one player, or one for each seat.
+        games: how many to play, up to a million.
+        seed: deals the same decks whoever plays them; by default a new one.
+        rules: the house rules.
+
+    Returns:
+        The record of each game.
+
+    >>> [game.moves for game in play_many(4, games=3, seed=1)]
+    [6, 6, 6]
+    """
+    games = _checks.whole("games", games, 1, MAX_GAMES)
+    seed = _checks.seed(seed)
+    cards = checked_deck(deck)
     seated = [checked_player(player) for player in _checks.several("players", players)]
     records = []
     with progress_bar(games, "Playing") as bar:
@@ -122,14 +167,24 @@ def play_out(table: Table, players: Sequence[Player], rng: Random, names: Sequen
     while not table.finished:
         choice = players[table.seat].choose(table.view(), rng)
         try:
-            table.pass_turn() if choice is PASS else table.flip(choice)
+            if choice is PASS:
+                table.pass_turn()
+            else:
+                table.flip(choice)
         except IllegalMove as error:
             raise IllegalMove(f"{names[table.seat]}, move {table.moves + 1}: {error}") from None
     if table.stalled and len(players) == 1:
         idle = table.rules.patience * len(table.deck)
         raise IllegalMove(f"{names[0]}, move {table.moves}: no match in {idle:,} moves, so the game would not end")
-    record = tuple(table.flips), table.moves, tuple(table.scores), tuple(table.movers), table.stalled, table.rules
-    return Game(table.deck, *record)
+    return Game(
+        deck=table.deck,
+        flips=tuple(table.flips),
+        moves=table.moves,
+        scores=tuple(table.scores),
+        movers=tuple(table.movers),
+        stalled=table.stalled,
+        rules=table.rules,
+    )
 
 
 def for_one_game(player: Any) -> Player:

@@ -20,6 +20,9 @@ class Rules:
         bag: cards that are shown and not matched go into a bag. Its contents are known, but draws from it are blind.
         patience: the game has stalled after this many moves for each card in the deck go by without a match. It has
             also stalled when every player passes in turn. The cards left then count for nobody.
+
+    >>> Rules(capacity=7).forgets
+    True
     """
 
     simultaneous: bool = False
@@ -27,7 +30,7 @@ class Rules:
     flips: int = 2
     capacity: int | None = None
     bag: bool = False
-    patience: int = 40  # Even a player with no memory finds a match in this time, but for a chance of e**-40.
+    patience: int = 40  # Even a player with no memory stalls with a chance of only e**-40 a pair.
 
     def __post_init__(self) -> None:
         checked = {

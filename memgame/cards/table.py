@@ -11,6 +11,7 @@ from memgame.cards.view import Bag, Face, Flip, View
 
 MAX_PAIRS = 10_000
 MAX_SEATS = 100
+_NO_BAG = Bag()
 
 
 class IllegalMove(ValueError):
@@ -27,7 +28,18 @@ def shuffled_deck(pairs: int, rng: Random) -> list[Face]:
 class Table:
     """Cards lying face down. Two that match are won and removed, and their finder moves again; a miss passes the turn.
 
-    `rng` mixes the bag, if the rules have one.
+    Args:
+        deck: the faces, in the order in which they lie.
+        seats: the number of players.
+        rules: the house rules.
+        rng: mixes the bag, if the rules have one.
+
+    Attributes:
+        seat: whose move it is, from 0.
+        moves: the moves made so far.
+        scores: the pairs that each seat has won.
+        flips: every card turned over so far.
+        movers: the seat that made each move.
 
     >>> table = Table("ABBA")
     >>> table.flip(1), table.flip(2)
@@ -45,16 +57,20 @@ class Table:
                 raise ValueError(f"deck cannot be cleared: it has an odd number ({copies}) of {face!r}")
         if not isinstance(rules, Rules):
             raise TypeError(f"rules must be a Rules, not {rules!r}")
-        self.rules, self._rng = rules, rng
+        self.rules = rules
         self.scores = [0] * _checks.whole("seats", seats, 1, MAX_SEATS)
-        self.seat = self.moves = 0
+        self.seat = 0
+        self.moves = 0
         self.flips: list[Flip] = []
         self.movers: list[int] = []
-        self._cards = dict(enumerate(self.deck))
+        self._rng = rng
+        self._cards = dict(enumerate(self.deck))  # Those still on the table, by position.
         self._face_up: list[Flip] = []
-        self._seen: dict[int, Face] = {}
+        self._seen: dict[int, Face] = {}  # Oldest first.
         self._bag: dict[int, Face] = {}
-        self._passes = self._last_match = self._seen_before = 0
+        self._passes = 0  # In a row.
+        self._last_match = 0  # The number of that move.
+        self._seen_before = 0  # How many cards had been seen when this move began.
 
     @property
     def stalled(self) -> bool:
@@ -72,24 +88,53 @@ class Table:
         """Whether the player to move may pass. Nobody may in the middle of a move, or when playing alone."""
         if self._face_up or len(self.scores) == 1 or self.rules.passing == "never":
             return False
-        faces = len({*self._seen.values(), *self._bag.values()})
-        return self.rules.passing == "always" or (faces >= self.rules.flips and faces >= len(self._bag))
+        if self.rules.passing == "always":
+            return True
+        # A pass stands for flipping known cards that are sure not to match.
+        known_faces = len({*self._seen.values(), *self._bag.values()})
+        pair_in_bag = known_faces < len(self._bag)
+        return known_faces >= self.rules.flips and not pair_in_bag
 
     def view(self) -> View:
-        """What the player to move may know."""
+        """What the player to move may know.
+
+        Returns:
+            A copy, which later flips do not change.
+
+        >>> Table("ABBA").view().unseen
+        [0, 1, 2, 3]
+        """
         face_down, face_up = list(self._cards), tuple(self._face_up)
         for flip in face_up:
             face_down.remove(flip.position)
         if self.rules.simultaneous:
             face_up = tuple(flip._replace(face=None) for flip in face_up)
-        bag = Bag(tuple(sorted(self._bag)), tuple(sorted(self._bag.values(), key=repr))) if self._bag else _NO_BAG
         history = [] if self.rules.forgets else self.flips
-        new_cards = len(self._seen) - self._seen_before if face_up else 0
-        turn = new_cards, self.moves + 1, self.seat, tuple(self.scores), self._passes, self.may_pass
-        return View(tuple(face_down), face_up, dict(self._seen), *turn, bag, self.rules, history, len(history))
+        return View(
+            face_down=tuple(face_down),
+            face_up=face_up,
+            seen=dict(self._seen),
+            new_cards=len(self._seen) - self._seen_before if face_up else 0,
+            move=self.moves + 1,
+            seat=self.seat,
+            scores=tuple(self.scores),
+            passes=self._passes,
+            may_pass=self.may_pass,
+            bag=self._bag_as_shown() if self._bag else _NO_BAG,
+            rules=self.rules,
+            _flips=history,
+            _flips_made=len(history),
+        )
 
     def flip(self, position: int) -> Face:
-        """Turn a card over and return its face, or None while simultaneous rules still hide it."""
+        """Turn a card over. The move ends at a match, or at its last flip.
+
+        Args:
+            position: of a face-down card, from 0.
+
+        Returns:
+            The card's face, or None while simultaneous rules still hide it.
+        """
         self.check(position)
         flip = Flip(self.moves + 1, int(position), self._cards[position])
         partner = None
@@ -114,7 +159,13 @@ class Table:
         return flip.face
 
     def pass_turn(self) -> None:
-        """Let the next player move."""
+        """Let the next player move.
+
+        >>> table = Table("ABBA", seats=2, rules=Rules(passing="always"))
+        >>> table.pass_turn()
+        >>> table.seat
+        1
+        """
         if self.finished:
             raise IllegalMove("the game is over")
         if not self.may_pass:
@@ -123,7 +174,15 @@ class Table:
         self._end_move(again=False)
 
     def check(self, position: int) -> None:
-        """Raise `IllegalMove` unless a face-down card lies at this position."""
+        """Raise `IllegalMove` unless a face-down card lies at a position.
+
+        Args:
+            position: the position, from 0.
+
+        >>> Table("ABBA").check(4)
+        Traceback (most recent call last):
+        memgame.cards.table.IllegalMove: there is no position 4: they run from 0 to 3
+        """
         if type(position) is not int and (isinstance(position, bool) or not isinstance(position, Integral)):
             raise IllegalMove(f"a position must be a whole number, not {position!r}")
         if not 0 <= position < len(self.deck):
@@ -155,8 +214,9 @@ class Table:
 
     def _end_move(self, again: bool) -> None:
         if self.rules.capacity is not None:
-            for position in list(self._seen)[: max(len(self._seen) - self.rules.capacity, 0)]:
-                del self._seen[position]
+            while len(self._seen) > self.rules.capacity:
+                oldest = next(iter(self._seen))
+                del self._seen[oldest]
         if self.rules.bag:
             self._mix_bag()
         self._face_up = []
@@ -165,12 +225,14 @@ class Table:
         if not again:
             self.seat = (self.seat + 1) % len(self.scores)
 
+    def _bag_as_shown(self) -> Bag:
+        """Both are sorted, so that the order gives nothing away."""
+        return Bag(positions=tuple(sorted(self._bag)), faces=tuple(sorted(self._bag.values(), key=repr)))
+
     def _mix_bag(self) -> None:
-        bagged, self._seen = self._bag | self._seen, {}
+        bagged = self._bag | self._seen
+        self._seen = {}
         faces = list(bagged.values())
         (self._rng or Random()).shuffle(faces)
         self._bag = dict(zip(bagged, faces, strict=True))
         self._cards.update(self._bag)
-
-
-_NO_BAG = Bag()

@@ -1,13 +1,18 @@
 """A round robin at the card table."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from __future__ import annotations
 
-from memgame import _checks, tournaments
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from memgame import _checks
 from memgame.cards.game import Deck, checked_deck, checked_player, deal, play_out
 from memgame.cards.players import Player
 from memgame.cards.rules import USUAL, Rules
 from memgame.cards.table import MAX_SEATS
+
+if TYPE_CHECKING:
+    from memgame.tournaments import Tournament
 
 
 def tournament(
@@ -19,10 +24,20 @@ def tournament(
     *,
     seats: int = 2,
     workers: int | None = 1,
-) -> tournaments.Tournament:
-    """Let every group of `seats` players play `games` games, rounded up so that each deal is played from every seat.
+) -> Tournament:
+    """Let every group of players meet.
 
-    The result is the same on any number of `workers` (processes; None for one to a core).
+    Args:
+        deck: a number of pairs to shuffle, or the faces in the order in which they lie.
+        players: the players by name, or a list of them.
+        games: for each group, rounded up so that each deal is played from every seat.
+        seed: decides the deals, which are the same for every group; by default a new one.
+        rules: the house rules.
+        seats: the size of a group.
+        workers: the number of processes, or None for one to a core. The result is the same on any number.
+
+    Returns:
+        The games, with their standings.
 
     >>> from memgame import Memory
     >>> from memgame.cards import PaperPlayer
@@ -30,6 +45,8 @@ def tournament(
     >>> list(tournament(8, players, games=50, seed=1).standings.index)
     ['sharp', 'dull']
     """
+    from memgame import tournaments  # It needs pandas, which the card table does without.
+
     entrants = {name: checked_player(player, f"player {name!r}") for name, player in tournaments.named(players).items()}
     cards, seats = checked_deck(deck), _checks.whole("seats", seats, 2, MAX_SEATS)
 

@@ -10,7 +10,16 @@ Face = Hashable
 
 
 class Flip(NamedTuple):
-    """One card turned over. Moves count from 1, positions from 0."""
+    """One card turned over.
+
+    Attributes:
+        move: the number of the move, from 1.
+        position: where the card lies, from 0.
+        face: what it shows.
+
+    >>> Flip(1, 0, "A").face
+    'A'
+    """
 
     move: int
     position: int
@@ -18,7 +27,15 @@ class Flip(NamedTuple):
 
 
 class Bag(NamedTuple):
-    """The positions of the cards in the bag, and their faces. Which is where, nobody knows."""
+    """The cards in the bag. Which face is at which position, nobody knows.
+
+    Attributes:
+        positions: where they lie.
+        faces: what they show.
+
+    >>> Bag()
+    Bag(positions=(), faces=())
+    """
 
     positions: tuple[int, ...] = ()
     faces: tuple[Face, ...] = ()
@@ -38,6 +55,14 @@ class View:
         scores: the pairs that each seat has won.
         passes: how many players in a row have just passed.
         may_pass: whether `PASS` is allowed now.
+        bag: the cards in the bag, if the rules have one.
+        rules: the house rules.
+
+    >>> from memgame.cards import Table
+    >>> table = Table("ABAB")
+    >>> _ = table.flip(0), table.flip(1), table.flip(2)
+    >>> table.view().seen, table.view().targets
+    ({0: 'A', 1: 'B', 2: 'A'}, [0])
     """
 
     face_down: tuple[int, ...]

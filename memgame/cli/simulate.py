@@ -16,11 +16,11 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks
+from memgame._uncertainty import standard_error
 from memgame.cli.printing import note, print_table
-from memgame.lapses.exact import MAX_PAIRS
-from memgame.lapses.means import exact_means
-from memgame.lapses.sweep import sweep
 from memgame.memory import CHANCES, READINGS, Memory
+from memgame.paper.exact_law import MAX_PAIRS
+from memgame.paper.sweeps import exact_means, sweep
 
 EXAMPLES = [
     "memgame simulate --pairs 32 --m3 0.5 --games 100000 --seed 1",
@@ -44,23 +44,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    memories = [Memory(*values) for values in itertools.product(*(vars(options)[n] for n in (*CHANCES, "lapse")))]
+    combinations = itertools.product(options.m1, options.m2, options.m3, options.m4, options.lapse)
+    memories = [Memory(*values) for values in combinations]
     with _executor(options.scheduler) as executor:
         shared = {"workers": options.workers, "counts": True, "folder": options.out}
         counts = sweep(options.pairs, memories, options.games, options.seed, executor, **shared)
-    table = pd.DataFrame([_summary(rows, counts.attrs["seed"]) for _, rows in counts.groupby("setting")])
-    if (solvable := table.pairs <= MAX_PAIRS).any():
+    lines = pd.DataFrame([_summary(rows, counts.attrs["seed"]) for _, rows in counts.groupby("setting")])
+    if (solvable := lines.pairs <= MAX_PAIRS).any():
         decks = [deck for deck in options.pairs if deck <= MAX_PAIRS]
-        table.loc[solvable, "exact_mean"] = exact_means(decks, memories, workers=options.workers)["mean"].to_numpy()
-    print_table(table, options.json)
+        lines.loc[solvable, "exact_mean"] = exact_means(decks, memories, workers=options.workers)["mean"].to_numpy()
+    print_table(lines, options.json)
 
 
 def _summary(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
-    games, mean = int(rows.games.sum()), np.average(rows.moves, weights=rows.games)
-    error = math.sqrt(np.average((rows.moves - mean) ** 2, weights=rows.games) / (games - 1)) if games > 1 else math.nan
-    median = rows.moves.iloc[rows.games.cumsum().searchsorted([(games + 1) // 2, games // 2 + 1])].mean()
-    results = {"mean": mean, "standard_error": error, "median": median, "exact_mean": math.nan}
-    return {**rows.iloc[0][["pairs", *CHANCES, "lapse"]], "games": games, "seed": seed, **results}
+    """One setting's line of the output, from how many of its games had each length."""
+    games = int(rows.games.sum())
+    middle_ranks = [(games + 1) // 2, games // 2 + 1]  # One game twice, or the two on either side of the middle.
+    middle_rows = rows.games.cumsum().searchsorted(middle_ranks)
+    return {
+        **rows.iloc[0][["pairs", *CHANCES, "lapse"]],
+        "games": games,
+        "seed": seed,
+        "mean": np.average(rows.moves, weights=rows.games),
+        "standard_error": standard_error(rows.moves, counts=rows.games),
+        "median": rows.moves.iloc[middle_rows].mean(),
+        "exact_mean": math.nan,
+    }
 
 
 @contextmanager

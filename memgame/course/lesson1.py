@@ -10,8 +10,8 @@ import numpy as np
 from scipy import stats
 
 from memgame.course.checking import FALSE_ALARM, Wrong, call, exercise, follows, lengths_of, number
-from memgame.lapses.exact import exact
 from memgame.memory import Memory
+from memgame.paper.exact_law import exact
 
 
 class Tally(NamedTuple):

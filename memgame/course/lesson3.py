@@ -8,8 +8,8 @@ import numpy as np
 
 from memgame.course.checking import Wrong, exercise, follows, lengths_of, number
 from memgame.course.lesson1 import tally
-from memgame.lapses.exact import exact
 from memgame.memory import Memory
+from memgame.paper.exact_law import exact
 
 
 @exercise("3.1")

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from memgame.course.checking import Wrong, exercise, follows, lengths_of, number
-from memgame.lapses.exact import exact
+from memgame.paper.exact_law import exact
 
 # The mean number of lucky moves from a state (known singles, untouched pairs), found by playing every deal.
 _LUCKY = {(0, 0): 0, (0, 1): 1, (0, 2): 2 / 3, (0, 3): 11 / 15, (0, 4): 74 / 105, (1, 1): 2 / 3}

@@ -8,7 +8,7 @@ from functools import cache
 from random import Random
 
 from memgame.course.lesson1 import tally
-from memgame.lapses.exact import exact
+from memgame.paper.exact_law import exact
 
 __all__ = ["LINE_UP", "SUSPECTS"]
 

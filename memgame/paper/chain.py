@@ -19,7 +19,7 @@ import numpy as np
 from memgame._engine.arrays import where
 from memgame.memory import Memory
 
-Count = Chance = Truth = Any
+Count = Chance = Number = Truth = Any
 State = tuple[Count, Count, Count]
 Outcomes = tuple[Chance, Chance, Chance, Chance]
 Path = tuple[Chance, State]
@@ -30,6 +30,7 @@ OLD_CARD = 1  # Any other card that has been seen.
 NEW_PARTNER = 2  # An unseen card whose partner has been seen.
 NEW_FACE = 3  # A card of a fresh pair.
 OUTCOMES = (HIT, OLD_CARD, NEW_PARTNER, NEW_FACE)
+PATHS = len(OUTCOMES) ** 2
 
 
 class Chances(NamedTuple):

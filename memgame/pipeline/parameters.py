@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from memgame import _checks
-from memgame.lapses.exact import MAX_PAIRS_FOR_DISTRIBUTION
 from memgame.memory import CHANCES, READINGS
+from memgame.paper.exact_law import MAX_PAIRS_FOR_DISTRIBUTION
 
 MAX_GAMES = 10_000_000
 _MOST_DECKS = 12

@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from memgame.lapses.exact import Exact
-from memgame.lapses.simulate import Run
 from memgame.memory import CHANCES, SIZES
+from memgame.paper.exact_law import Exact
+from memgame.paper.simulation import Run
 from memgame.report.style import GREY, RED, ordered_colours, plain_log_axis
 
 __all__ = ["moves_table", "plot_moves", "plot_sizes", "sizes_table"]

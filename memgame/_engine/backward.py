@@ -1,0 +1,151 @@
+"""Solve a chain backward from the end of the game: every state, after those that it leads to.
+
+A state's *stage* is its first count plus multiples of the other two, and a move that changes the state lowers it by 1
+to 3. So the states of one stage can be solved together, and the values of only four stages need be kept.
+"""
+
+import functools
+import itertools
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from memgame._engine.arrays import entry, indexable, where
+from memgame._engine.compiling import compiled, is_worth_compiling
+from memgame._engine.states import Parameters, PathsFrom, State, consecutive_runs, count_of_states
+from memgame._engine.threads import side_by_side, worker_count
+from memgame._progress import progress_bar
+
+_STAGES_KEPT = 4
+_LANES = 8  # Vector instructions solve up to this many states at once.
+_MARGIN = 2  # A path that cannot happen may end this far outside the real states.
+_STATES_A_PIECE = 1_000_000
+
+
+class Recurrence(NamedTuple):
+    """How to find two values for each state, both 0 when the game is over.
+
+    `solve` is given, for each path, its chance and the two values at its end. A path that stays put has chance 0.
+    """
+
+    paths_from: PathsFrom
+    stage_of: Callable[[State], Any]
+    solve: Callable[[Sequence[tuple[Any, Any, Any]]], tuple[Any, Any]]
+
+
+def solve_backward(
+    recurrence: Recurrence, settings: Sequence[Parameters], wanted: Sequence[State], workers: int | None = None
+) -> np.ndarray:
+    """The two values at each wanted state, for each setting of the parameters: an array [setting, state, value]."""
+    total = max(map(sum, wanted))
+    stages = [recurrence.stage_of(state) for state in wanted]
+    threads, states = worker_count(workers), count_of_states(total)
+    use_compiler = is_worth_compiling("backward", 1e-3 * max(stages) + 5e-7 * states * len(settings))
+    # Pause at the wanted stages to read them, and often enough besides to show progress and to be interrupted.
+    pauses = sorted({*stages, *range(0, max(stages), max(max(stages) * _STATES_A_PIECE // states, 1))})
+    results, stopped = np.empty((len(settings), len(wanted), 2)), threading.Event()
+
+    def solve(rows: int | slice) -> None:
+        """One setting in machine code, or several at once in NumPy."""
+        if isinstance(rows, slice):
+            solve_stages, parameters = functools.partial(_solve_as_arrays, recurrence), _as_columns(settings[rows])
+        else:
+            solve_stages, parameters = compiled(_kernel(*recurrence)), settings[rows]
+        kept = np.zeros((2, *results[rows].shape[:-2], _STAGES_KEPT * _side(total) ** 2))
+        for solved, last in itertools.pairwise(pauses):
+            if stopped.is_set():
+                return
+            solve_stages(solved + 1, last, total, parameters, *kept)
+            for column in (column for column, stage in enumerate(stages) if stage == last):
+                results[rows, column] = kept[..., _place(last, wanted[column], total)].T
+            bar.update((last - solved) * results[rows, 0, 0].size)
+
+    def solve_piece(piece: range) -> None:
+        for rows in piece if use_compiler else [slice(piece.start, piece.stop)]:
+            solve(rows)
+
+    size = max(_STATES_A_PIECE // states, 1)
+    pieces = [range(len(settings))[start : start + size] for start in range(0, len(settings), size)]
+    shared = threads if use_compiler and len(pieces) > 1 else None
+    bar = progress_bar(len(settings) * max(stages), "Solving")
+    with bar, side_by_side(solve_piece, pieces, shared, stopped.set) as finished:
+        for _ in finished:
+            pass
+    return results
+
+
+def _as_columns(settings: Sequence[Parameters]) -> Parameters:
+    return type(settings[0])(*np.array(settings).T[:, :, None])
+
+
+def _side(total: int) -> int:
+    return total + 1 + 2 * _MARGIN + _LANES
+
+
+def _place(stage: Any, state: State, total: int) -> Any:
+    """Where a state's value is kept. Its stage and its last two counts settle its first."""
+    side = _side(total)
+    return ((stage & (_STAGES_KEPT - 1)) * side + state[2] + _MARGIN) * side + state[1] + _MARGIN
+
+
+def _second_counts(stage: int, third: Any, total: int, weights: tuple[int, int]) -> tuple[Any, Any]:
+    """The range of the second count, at this stage and third count, in which the first is not negative or too large."""
+    rest = stage - weights[1] * third
+    excess = rest + third - total
+    return np.maximum(-(-excess // (weights[0] - 1)), 0), rest // weights[0] + 1
+
+
+def _exit(path: tuple[Any, State], here: tuple[Any, ...]) -> tuple[Any, Any, Any]:
+    """A path's chance of leaving the state, and the two values at its end."""
+    chance, end = path
+    stage, state, total, weights, values, more_values = here
+    drop = state[0] - end[0] + weights[0] * (state[1] - end[1]) + weights[1] * (state[2] - end[2])
+    place = _place(stage - drop, end, total)
+    return where(drop > 0, chance, 0.0), entry(values, place), entry(more_values, place)
+
+
+def _four_exits(paths: Any, here: tuple[Any, ...]) -> tuple[Any, ...]:
+    return _exit(paths[0], here), _exit(paths[1], here), _exit(paths[2], here), _exit(paths[3], here)
+
+
+def _exits(paths: Any, here: tuple[Any, ...]) -> Sequence[Any]:
+    """Written out, because Numba cannot build a tuple in a loop."""
+    half = _four_exits(paths[:4], here) + _four_exits(paths[4:8], here)
+    return half + _four_exits(paths[8:12], here) + _four_exits(paths[12:], here)
+
+
+def _solve_as_arrays(
+    recurrence: Recurrence, first: int, last: int, total: int, parameters: Parameters, *kept: np.ndarray
+) -> None:
+    paths_from, stage_of, solve = recurrence
+    weights = stage_of((0, 1, 0)), stage_of((0, 0, 1))
+    for stage in range(first, last + 1):
+        third, second = consecutive_runs(*_second_counts(stage, np.arange(total + 1), total, weights))
+        state = stage - stage_of((0, second, third)), second, third
+        exits = _exits(paths_from(state, parameters), (stage, state, total, weights, *kept))
+        for values, solved in zip(kept, solve(exits), strict=True):
+            values[:, _place(stage, state, total)] = solved
+
+
+@functools.cache
+def _kernel(paths_from: PathsFrom, stage_of: Any, solve: Any) -> Callable[..., None]:
+    def solve_stages(
+        first: int, last: int, total: int, parameters: Parameters, values: np.ndarray, more_values: np.ndarray
+    ) -> None:
+        weights = stage_of((0, 1, 0)), stage_of((0, 0, 1))
+        solved, more_solved = np.empty(_side(total)), np.empty(_side(total))
+        for stage in range(first, last + 1):
+            for third in range(min(stage // weights[1], total) + 1):
+                start, stop = _second_counts(stage, third, total, weights)
+                # Filling the last vector with states that do not exist is faster than finishing one by one.
+                for step in range((stop - start + _LANES - 1) // _LANES * _LANES):
+                    state = stage - stage_of((0, start + step, third)), start + step, third
+                    exits = _exits(paths_from(state, parameters), (stage, state, total, weights, values, more_values))
+                    solved[step], more_solved[step] = solve(indexable(exits))
+                for step in range(stop - start):
+                    place = np.uint64(_place(stage, (0, start + step, third), total))
+                    values[place], more_values[place] = solved[step], more_solved[step]
+
+    return solve_stages

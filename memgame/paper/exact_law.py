@@ -1,0 +1,178 @@
+"""The exact law of a game's length: its mean and variance worked backward, and its distribution forward."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from memgame import _checks
+from memgame._engine.backward import Recurrence, solve_backward
+from memgame._engine.forward import StateChances
+from memgame._engine.states import transitions
+from memgame._progress import progress_bar
+from memgame.law import TAIL, Law
+from memgame.memory import PERFECT, SIZES, Memory, checked_memory
+from memgame.paper import chain
+from memgame.paper.chain import Chance, Chances, Number, State
+
+MAX_PAIRS = 1000
+MAX_PAIRS_FOR_DISTRIBUTION = 128
+
+
+# Backward, from the end of the game
+
+
+def moves_to_come(exits: Sequence[tuple[Chance, Number, Number]]) -> tuple[Number, Number]:
+    """The mean and variance of the moves left from a state, given those of the states that it leads to.
+
+    For each path, `exits` has its chance of leaving the state, and the mean and variance from where it ends.
+    A move that changes nothing is simply made again, so mean = 1 + ahead + stays × mean; likewise for the variance.
+    """
+    leaves = ahead = 0.0
+    for path in range(chain.PATHS):
+        chance, later_mean, _ = exits[path]
+        leaves = leaves + chance
+        ahead = ahead + chance * later_mean
+    mean = (1 + ahead) / leaves
+
+    squares = np.maximum(1 - leaves, 0.0)  # Staying put makes the game one move longer than expected.
+    for path in range(chain.PATHS):
+        chance, later_mean, later_variance = exits[path]
+        surprise = 1 + later_mean - mean
+        squares = squares + chance * (later_variance + surprise * surprise)
+    return mean, squares / leaves
+
+
+def moments(decks: Sequence[int], memories: Sequence[Memory], workers: int | None = None) -> np.ndarray:
+    """The mean and variance of the length, as an array [memory, deck, mean or variance]."""
+    recurrence = Recurrence(chain.paths_from, chain.stage_of, moves_to_come)
+    chances = [chain.chances_of(memory) for memory in memories]
+    return solve_backward(recurrence, chances, [chain.deal(pairs) for pairs in decks], workers)
+
+
+# Forward, from the deal
+
+
+class MoveByMove(NamedTuple):
+    """A row to a move: the chance of finishing on it, and the means of M1 to M4 and of their squares."""
+
+    finishing: np.ndarray
+    sizes: np.ndarray
+    squared_sizes: np.ndarray
+    unfinished: float  # The chance of a game that is longer still.
+
+
+def follow_forward(pairs: int, chances: Chances) -> MoveByMove:
+    """Start with all the chance on the deal, and move it on until next to none is left on the table."""
+    game = StateChances(
+        transitions(chain.paths_from, chances, pairs), chain.deal(pairs), lambda state: size_moments(state, chances)
+    )
+    finishing: list[float] = []
+    sizes = []
+    with progress_bar(1.0, "Solving") as bar:
+        # Perfect play ends within 2n - 1 moves, and its last, tiny chances are kept.
+        while (unfinished := game.unfinished()) > (0 if len(finishing) < 2 * pairs else TAIL):
+            sizes.append(game.mean_measures())
+            finishing.append(game.move())
+            bar.update(finishing[-1])
+    means, squares = np.hsplit(np.array(sizes), 2)
+    return MoveByMove(np.array(finishing), means, squares, unfinished)
+
+
+def size_moments(state: State, chances: Chances) -> np.ndarray:
+    """A column for each of many states: the means of M1 to M4 in a move from it, and then of their squares."""
+    total = np.zeros((2 * len(SIZES), len(state[0])))
+    for first, chance in enumerate(chain.first_flip(state, chances)):
+        sizes = np.array(chain.sizes_during(state, first))
+        total += chance * np.vstack([sizes, sizes**2])
+    return total
+
+
+def size_curves(values: np.ndarray) -> pd.DataFrame:
+    moves = pd.RangeIndex(1, len(values) + 1, name="move")
+    return pd.DataFrame(values, index=moves, columns=list(SIZES), copy=True)
+
+
+# What the user is handed
+
+
+@dataclass(frozen=True)
+class Exact(Law):
+    """The exact law of the games of one deck and memory; see `exact`.
+
+    Attributes:
+        pairs: the size of the deck.
+        memory: the player's memory.
+
+    >>> exact(2).pmf.round(3).to_dict()
+    {2: 0.333, 3: 0.667}
+    """
+
+    pairs: int
+    memory: Memory
+
+    @property
+    def mean(self) -> float:
+        """The expected number of moves."""
+        return self._moments[0]
+
+    @property
+    def variance(self) -> float:
+        """The variance of the number of moves."""
+        return self._moments[1]
+
+    @property
+    def pmf(self) -> pd.Series:
+        """The chance of each length, indexed by number of moves, until less than 1e-13 is left."""
+        finishing = self._move_by_move.finishing
+        moves = pd.RangeIndex(self.pairs, len(finishing) + 1, name="moves")
+        return pd.Series(finishing[self.pairs - 1 :], index=moves, name="chance", copy=True)
+
+    @property
+    def sizes(self) -> pd.DataFrame:
+        """The mean of M1 to M4 at each move, a finished game counting as zero."""
+        return size_curves(self._move_by_move.sizes)
+
+    @property
+    def sizes_std(self) -> pd.DataFrame:
+        """The standard deviation from game to game of M1 to M4 at each move."""
+        variances = self._move_by_move.squared_sizes - self._move_by_move.sizes**2
+        return size_curves(np.sqrt(np.maximum(variances, 0)))
+
+    @property
+    def _bounded(self) -> bool:
+        return self._move_by_move.unfinished == 0
+
+    @cached_property
+    def _moments(self) -> list[float]:
+        return moments([self.pairs], [self.memory])[0, 0].tolist()
+
+    @cached_property
+    def _move_by_move(self) -> MoveByMove:
+        purpose = "for the exact distribution and sizes (the mean and variance go further)"
+        _checks.whole("pairs", self.pairs, 1, MAX_PAIRS_FOR_DISTRIBUTION, purpose=purpose)
+        return follow_forward(self.pairs, chain.chances_of(self.memory))
+
+
+def checked_pairs(pairs: int) -> int:
+    return _checks.whole("pairs", pairs, 1, MAX_PAIRS, purpose="for an exact law")
+
+
+def exact(pairs: int, memory: Memory = PERFECT) -> Exact:
+    """The exact law of a game's length.
+
+    Args:
+        pairs: the size of the deck. The mean and variance go to 1,000; the distribution, quantiles and sizes to 128.
+        memory: the player's memory.
+
+    Returns:
+        The law. Each part of it is computed when first used.
+
+    >>> law = exact(32, Memory(m3=0.0))
+    >>> round(law.mean, 3), law.quantile(0.5)
+    (1061.949, 1046)
+    """
+    return Exact(checked_pairs(pairs), checked_memory(memory))
