@@ -1,17 +1,28 @@
 """Statistical assertions, and random settings, shared by the tests."""
 
 import importlib.util
+import math
 import os
 import shutil
+from contextlib import contextmanager
+from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 import memgame as mg
+from memgame._engine import compiling
 
 chances = st.one_of(st.sampled_from([0.0, 1.0]), st.floats(0, 1))
 memories = st.builds(mg.Memory, chances, chances, chances, chances, st.sampled_from(mg.READINGS))
+
+
+@contextmanager
+def running(way):
+    """Make all work go one way, "plain" or "compiled", whatever its size."""
+    with mock.patch.object(compiling, "PLAIN_SECONDS", {"plain": math.inf, "compiled": -1}[way]):
+        yield
 
 
 def assert_mean(sample, expected, standard_errors=4):

@@ -1,6 +1,8 @@
 import json
 
+import numpy as np
 import pytest
+from scipy import stats
 
 import memgame as mg
 from memgame.cli import main
@@ -13,9 +15,22 @@ def test_simulate_prints_the_librarys_numbers(capsys):
     assert perfect["exact_mean"] == pytest.approx(12.392984792984793)
 
 
+@pytest.mark.parametrize("games", [2, 5, 6, 1000])
+def test_simulate_summarises_the_games_as_scipy_does(games, capsys):
+    main(["simulate", "--pairs", "6", "1001", "--m3", "0.2", "--games", str(games), "--seed", "4", "--json"])
+    solvable, too_large = json.loads(capsys.readouterr().out)
+    for line in (solvable, too_large):
+        moves = mg.simulate(line["pairs"], mg.Memory(m3=0.2), games, seed=4).moves
+        expected = [games, moves.mean(), stats.sem(moves), np.median(moves)]
+        assert [line[name] for name in ("games", "mean", "standard_error", "median")] == pytest.approx(expected)
+    assert solvable["exact_mean"] == mg.exact(6, mg.Memory(m3=0.2)).mean
+    assert too_large["exact_mean"] is None
+
+
 def test_an_unseeded_run_prints_a_seed_that_repeats_it(capsys):
     main(["simulate", "--games", "1", "--json"])
     (first,) = json.loads(capsys.readouterr().out)
+    assert first["standard_error"] is None
     main(["simulate", "--games", "1", "--json", "--seed", str(first["seed"])])
     assert json.loads(capsys.readouterr().out) == [first]
 

@@ -1,8 +1,10 @@
 import json
 import shutil
+import subprocess
+import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -110,6 +112,46 @@ def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_is_killed(capsys
         survived = mg.sweep(32, MEMORIES, 2_000_000, 1, client.get_executor(), counts=True)
         assert killed
     pd.testing.assert_frame_equal(survived, mg.sweep(32, MEMORIES, 2_000_000, 1, counts=True))
+
+
+@needs("distributed")
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_a_scheduler_that_closes_mid_run_gets_one_line(tmp_path, ending):
+    from distributed import Client
+
+    def dask(*arguments):
+        shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *shared, "--scheduler-file", tmp_path / "scheduler.json"]
+        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=tmp_path)
+
+    processes = [dask("scheduler", "--port", "0"), dask("worker", "--no-nanny", "--nthreads", "1")]
+    try:
+        with Client(scheduler_file=tmp_path / "scheduler.json", timeout=120) as client:
+            address = client.scheduler.address
+            command = [sys.executable, "-m", "memgame", "simulate", "--games", "1e10", "--scheduler", address]
+            client.wait_for_workers(1, timeout=120)
+            processes.append(run := subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+            while run.poll() is None and not any(client.processing().values()):
+                time.sleep(0.1)
+        getattr(processes[0], ending)()
+        (line,) = run.communicate(timeout=120)[1].splitlines()
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+    assert run.returncode == 1
+    assert line.startswith(f"memgame simulate: the scheduler at {address} closed during the run")
+
+
+def test_an_executor_that_is_shut_down_is_named():
+    class Quitting(ThreadPoolExecutor):
+        def submit(self, work, batch):
+            future = Future()
+            future.cancel()
+            return future
+
+    with pytest.raises(RuntimeError, match="executor: it was shut down"):
+        mg.sweep(5, MEMORIES, executor=Quitting())
 
 
 def test_results_show_and_plot_themselves():

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from helpers import running
 
 import memgame as mg
 from memgame import fortyone
@@ -88,8 +89,10 @@ def digest(games):
 
 
 @pytest.mark.parametrize("name", SIMULATIONS)
-def test_a_seed_simulates_the_released_games(name):
-    assert digest(SIMULATIONS[name]()) == json.loads(RECORD.read_text())[name]
+@pytest.mark.parametrize("way", ["plain", "compiled"])
+def test_a_seed_simulates_the_released_games(name, way):
+    with running(way):
+        assert digest(SIMULATIONS[name]()) == json.loads(RECORD.read_text())[name]
 
 
 @pytest.mark.parametrize("name", OTHER_GAMES)

@@ -5,7 +5,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -107,6 +107,8 @@ def _as_finished(
             future = finished.get(timeout=_SECONDS_A_TICK)  # On Windows an endless wait cannot be interrupted.
         except Empty:
             continue
-        if future.cancelled():
-            raise ExecutorStopped("the executor was shut down, or lost its workers, before the work was done")
-        yield running.pop(future), future.result()
+        try:
+            result = future.result()
+        except CancelledError:
+            raise ExecutorStopped("executor: it was shut down, or lost its scheduler, during the work") from None
+        yield running.pop(future), result

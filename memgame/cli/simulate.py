@@ -6,6 +6,7 @@ above 1,000 pairs.
 
 import argparse
 import itertools
+import logging
 import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -16,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks
+from memgame._engine.threads import ExecutorStopped
 from memgame._uncertainty import standard_error
 from memgame.cli.printing import note, print_table
 from memgame.memory import CHANCES, READINGS, Memory
@@ -27,6 +29,7 @@ EXAMPLES = [
     "memgame simulate --m3 0 0.5 1 --json",
     "memgame simulate --m3 0 0.5 1 --games 1e9 --out counts --scheduler tcp://127.0.0.1:8786",
 ]
+_HOW_TO_RESUME = "With --out, finished settings are kept, and the same command resumes"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -78,9 +81,18 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         yield None
         return
     _checks.installed("dask", "--scheduler", ["distributed"])
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It would log a traceback for each lost connection.
     with Client(scheduler, timeout=10) as client:
         if not client.nthreads():
             note(f"memgame simulate: waiting for a worker to join {scheduler}")
-        yield client.get_executor()
+        try:
+            yield client.get_executor()
+        except KilledWorker:
+            raise RuntimeError(f"the workers at {scheduler} keep dying. {_HOW_TO_RESUME}") from None
+        except Exception as error:
+            # Which error a lost scheduler causes depends on what the client was doing at that moment.
+            if client.status == "running" and not isinstance(error, ExecutorStopped):
+                raise
+            raise RuntimeError(f"the scheduler at {scheduler} closed during the run. {_HOW_TO_RESUME}") from None
