@@ -49,6 +49,7 @@ def solve_backward(
 
     def solve(rows: int | slice) -> None:
         """One setting in machine code, or several at once in NumPy."""
+        solve_stages: Callable[..., None]
         if isinstance(rows, slice):
             solve_stages, parameters = functools.partial(_solve_as_arrays, recurrence), _as_columns(settings[rows])
         else:

@@ -19,7 +19,10 @@ import numpy as np
 from memgame._engine.arrays import where
 from memgame.memory import Memory
 
-Count = Chance = Number = Truth = Any
+Count = Any
+Chance = Any
+Number = Any
+Truth = Any
 State = tuple[Count, Count, Count]
 Outcomes = tuple[Chance, Chance, Chance, Chance]
 Path = tuple[Chance, State]
