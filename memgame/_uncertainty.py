@@ -15,11 +15,12 @@ def standard_error(values: ArrayLike, counts: ArrayLike | None = None) -> float:
     (1.0, 1.0)
     """
     values = np.asarray(values)
-    total = len(values) if counts is None else int(np.sum(counts))
+    weights = None if counts is None else np.asarray(counts)
+    total = len(values) if weights is None else int(weights.sum())
     if total < 2:
         return math.nan
-    squares = (values - np.average(values, weights=counts)) ** 2
-    return math.sqrt(np.average(squares, weights=counts) / (total - 1))
+    squares = (values - np.average(values, weights=weights)) ** 2
+    return math.sqrt(np.average(squares, weights=weights) / (total - 1))
 
 
 def grouped_standard_error(sums: ArrayLike, counts: ArrayLike) -> float:

@@ -25,6 +25,7 @@ def _play_block(
     games = np.arange(len(moves), dtype=np.int64)
     low, high = streams.begin(key, first_game + games)
     looks_up, total = alias.suits(walk), sum(walk.start)
+    state: np.ndarray
     if looks_up:
         slots = alias.slots_of(walk.paths_from, walk.parameters, total, False)
         state = np.full((1, len(games)), states.number_of(walk.start), np.uint32)

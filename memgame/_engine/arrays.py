@@ -21,28 +21,24 @@ def indexable(items: Sequence[Any]) -> Sequence[Any]:
     return items
 
 
-def teach_numba(options: dict[str, Any]) -> set[Callable[..., Any]]:
-    """Tell Numba how to compile each function above for one number, and return those functions."""
+# What Numba compiles in place of a function that is written for arrays.
+COMPILED_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {
+    where: lambda condition, if_true, if_false: if_true if condition else if_false,
+    entry: lambda values, place: values[np.uint64(place)],  # An unsigned index spares the test for a negative one.
+}
+
+
+def register_indexable() -> None:
+    """Its code is generated in the caller itself, so that the array lasts as long as the caller does."""
     from numba import types
     from numba.core import cgutils
-    from numba.extending import lower_builtin, overload, type_callable
-
-    @overload(where, jit_options=options, strict=False)
-    def _(condition: Any, if_true: Any, if_false: Any) -> Any:
-        return lambda condition, if_true, if_false: if_true if condition else if_false
-
-    @overload(entry, jit_options=options, strict=False)
-    def _(values: Any, place: Any) -> Any:
-        return lambda values, place: values[np.uint64(place)]  # An unsigned index spares the test for a negative one.
+    from numba.extending import lower_builtin, type_callable
 
     @type_callable(indexable)
-    def _(_: Any) -> Any:
+    def result_type(_: Any) -> Any:
         return lambda items: types.CPointer(items.dtype)
 
-    # This is generated in the caller itself, so the array lasts as long as the caller does.
     @lower_builtin(indexable, types.UniTuple)
-    def _(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         on_the_stack = cgutils.alloca_once_value(builder, arguments[0])
         return builder.bitcast(on_the_stack, context.get_value_type(signature.return_type))
-
-    return {where, entry, indexable}

@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from memgame._engine.arrays import teach_numba
+from memgame._engine.arrays import COMPILED_FORMS, indexable, register_indexable
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -63,7 +63,8 @@ def run_on_rows(kernel: Callable[..., None], rows: int, use_compiler: bool, *arg
 @functools.cache
 def _compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
     numba, helpers = _numba(), _helpers_of(kernel)
-    _register(helpers)
+    for helper in helpers - _registered:
+        _register(helper)
     folder = _cache_folder(kernel, helpers)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -83,16 +84,17 @@ def _compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-def _register(helpers: set[Callable[..., Any]]) -> None:
-    """Let kernels call these plain functions. They are inlined, so that the kernels' loops can be vectorised."""
-    from numba.extending import register_jitable
+def _register(helper: Callable[..., Any]) -> None:
+    """Let kernels call a plain function. It is inlined, so that their loops can be vectorised."""
+    from numba.extending import overload
 
-    options = {"forceinline": True, "error_model": "numpy"}
-    if not _registered:
-        _registered.update(teach_numba(options))
-    for helper in helpers - _registered:
-        register_jitable(**options)(helper)
-    _registered.update(helpers)
+    if helper is indexable:
+        register_indexable()
+    else:
+        form = COMPILED_FORMS.get(helper, helper)
+        options: Any = {"forceinline": True, "error_model": "numpy"}
+        overload(helper, jit_options=options, strict=False)(lambda *_, **__: form)
+    _registered.add(helper)
 
 
 def _values_named_in(function: Callable[..., Any]) -> Iterator[Any]:
@@ -107,12 +109,13 @@ def _values_named_in(function: Callable[..., Any]) -> Iterator[Any]:
 
 def _helpers_of(kernel: Callable[..., Any]) -> set[Callable[..., Any]]:
     """The functions that a kernel calls, directly or not."""
-    helpers, unread = set(), [kernel]
+    helpers: set[Callable[..., Any]] = set()
+    unread = [kernel]
     while unread:
         for value in _values_named_in(unread.pop()):
             if inspect.isfunction(value) and value not in helpers:
                 helpers.add(value)
-                unread.append(value)
+                unread.append(COMPILED_FORMS.get(value, value))
     return helpers
 
 
@@ -123,7 +126,7 @@ def _cache_folder(kernel: Callable[..., Any], helpers: set[Callable[..., Any]]) 
     """
     import platformdirs
 
-    functions = {kernel, *helpers}
+    functions = {kernel, *(COMPILED_FORMS.get(helper, helper) for helper in helpers)}
     sources = {Path(inspect.getfile(function)).read_text(encoding="utf-8") for function in functions}
     values = (value for function in functions for value in _values_named_in(function))
     constants = {repr(value) for value in values if isinstance(value, int | float | tuple)}

@@ -69,7 +69,7 @@ def side_by_side(
         return
     running: dict[Future[Result], Piece] = {}
     try:
-        yield _as_finished(functools.partial(executor.submit, work), iter(pieces), ahead, running, tick)
+        yield _as_finished(lambda piece: executor.submit(work, piece), iter(pieces), ahead, running, tick)
     finally:
         for future in running:
             future.cancel()
