@@ -24,8 +24,7 @@ dependencies:
   - pytest-xdist
   - scipy
   - seaborn-base=0.13
-  - statsmodels
-  - tabulate
+  - statsmodels>=0.14.6
   - tqdm
   - pip
   - pip:

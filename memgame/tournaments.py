@@ -13,6 +13,7 @@ import pandas as pd
 
 from memgame import _checks, _display
 from memgame._engine.threads import worker_count
+from memgame._names import name_of
 from memgame._progress import progress_bar
 from memgame._uncertainty import Z_95, grouped_standard_error
 
@@ -180,13 +181,6 @@ def named(players: Mapping[str, Any] | Iterable[Any]) -> dict[str, Any]:
             name = f"{name_of(player)} {number}"
         by_name[name] = player
     return by_name
-
-
-def name_of(player: object) -> str:
-    """Its `name`; or else that of the function that it is, or of its class."""
-    if hasattr(player, "name"):
-        return str(player.name)
-    return getattr(player, "__name__", type(player).__name__)
 
 
 def round_robin(names: Iterable[str], seats: int) -> list[Lineup]:

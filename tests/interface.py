@@ -4,6 +4,7 @@ usage: python tests/interface.py    (records what no release has yet in fixtures
 """
 
 import argparse
+import ast
 import dataclasses
 import enum
 import importlib
@@ -40,11 +41,16 @@ def is_ours(value):
     return (getattr(value, "__module__", None) or "").partition(".")[0] == "memgame"
 
 
+def _set_on_self(cls):
+    stored = (node for node in ast.walk(ast.parse(inspect.getsource(cls))) if isinstance(node, ast.Attribute))
+    return [node.attr for node in stored if isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self"]
+
+
 def members_of(cls):
     """The public attributes that a class defines, or inherits from another of ours."""
     members = {}
     for ancestor in filter(is_ours, reversed(cls.__mro__)):
-        members |= dict.fromkeys(inspect.get_annotations(ancestor)) | vars(ancestor)
+        members |= dict.fromkeys([*_set_on_self(ancestor), *inspect.get_annotations(ancestor)]) | vars(ancestor)
     if dataclasses.is_dataclass(cls):
         members |= dict.fromkeys(field.name for field in dataclasses.fields(cls))
     return {name: member for name, member in members.items() if not name.startswith("_")}

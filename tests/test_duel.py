@@ -237,3 +237,10 @@ def test_variants_earn_their_values_at_the_table(rules, seats):
 def test_bad_arguments(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+def test_a_players_policy_can_be_read_whole_or_for_several_leads():
+    player, leads = play_to_win(6).player, np.arange(-6, 7)
+    one_by_one = [player.move_at(4, 2, lead, 0) for lead in leads]
+    assert len(set(one_by_one)) > 1
+    assert player.move_at(4, 2, leads, 0).tolist() == player.policy[4, 2, :, 0].tolist() == one_by_one

@@ -48,7 +48,7 @@ def test_broken_links_are_found(tmp_path):
 def test_a_wrong_number_in_the_core_fails_nbval(tmp_path):
     shutil.copytree(ROOT / "memgame", tmp_path / "memgame")
     shutil.copy(ROOT / "notebooks/02_perfect_memory.ipynb", tmp_path)
-    source = tmp_path / "memgame/lapses/exact.py"
+    source = tmp_path / "memgame/paper/exact_law.py"
     source.write_text(source.read_text().replace("return self._moments[0]", "return self._moments[0] + 0.01"))
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "02_perfect_memory.ipynb"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}

@@ -76,6 +76,17 @@ def _summary(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 
 
 @contextmanager
+def _no_logging() -> Iterator[None]:
+    """Dask and the libraries under it log a traceback for each lost connection."""
+    before = logging.root.manager.disable
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(before)
+
+
+@contextmanager
 def _executor(scheduler: str | None) -> Iterator[Executor | None]:
     if scheduler is None:
         yield None
@@ -83,8 +94,7 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
     _checks.installed("dask", "--scheduler", ["distributed"])
     from distributed import Client, KilledWorker
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It would log a traceback for each lost connection.
-    with Client(scheduler, timeout=10) as client:
+    with _no_logging(), Client(scheduler, timeout=10) as client:
         if not client.nthreads():
             note(f"memgame simulate: waiting for a worker to join {scheduler}")
         try:

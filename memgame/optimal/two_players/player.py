@@ -18,13 +18,13 @@ class Policy:
     def __init__(self, most_pairs: int = 0, widest_lead: int = 0) -> None:
         self.most_pairs = most_pairs
         self.widest_lead = widest_lead
-        self._moves = np.zeros((most_pairs + 1, most_pairs + 1, 2 * widest_lead + 1, 2), np.int8)
+        self.moves = np.zeros((most_pairs + 1, most_pairs + 1, 2 * widest_lead + 1, 2), np.int8)
 
     def set_whatever_the_score(self, pairs: np.ndarray, known: np.ndarray, moves: np.ndarray) -> None:
-        self._moves[pairs, known] = moves[:, np.newaxis, np.newaxis]
+        self.moves[pairs, known] = moves[:, np.newaxis, np.newaxis]
 
     def set_for_each_lead(self, pairs: int, known: int, passes: int, moves: np.ndarray) -> None:
-        self._moves[pairs, known, :, passes] = moves
+        self.moves[pairs, known, :, passes] = moves
 
     def check_covers(self, pairs: int) -> None:
         if pairs > self.most_pairs:
@@ -34,7 +34,7 @@ class Policy:
         """The move's number, for one lead or for each of several. A lead beyond the widest counts as the widest."""
         self.check_covers(pairs)
         lead = np.minimum(np.maximum(lead, -self.widest_lead), self.widest_lead)
-        return self._moves[pairs, known, lead + self.widest_lead, passes]
+        return self.moves[pairs, known, lead + self.widest_lead, passes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,17 +63,22 @@ class DuelPlayer(PaperPlayer):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    def move_at(self, pairs: int, known: int, lead: int = 0, passed: bool = False) -> Move:
+    @property
+    def policy(self) -> np.ndarray:
+        """Each move's number, by pairs, known cards, the lead (0 is in the middle) and whether the other has passed."""
+        return self._policy.moves.copy()
+
+    def move_at(self, pairs: int, known: int, lead: int | np.ndarray = 0, passed: bool = False) -> Move | np.ndarray:
         """Look a state up in the policy.
 
         Args:
             pairs: the pairs left.
             known: how many of them have one card seen.
-            lead: the pairs that this player has won, less the other's.
+            lead: the pairs that this player has won, less the other's; or an array of such leads.
             passed: whether the other has just passed.
 
         Returns:
-            The move that this player makes.
+            The move that this player makes; for an array of leads, an array of the moves' numbers.
 
         >>> import memgame as mg
         >>> mg.duel(6).player.move_at(6, known=1)
@@ -81,8 +86,10 @@ class DuelPlayer(PaperPlayer):
         """
         pairs = _checks.whole("pairs", pairs, 1)
         known = _checks.whole("known", known, 0, pairs, purpose="(one card of each pair)")
-        lead = _checks.whole("lead", lead, -MAX_PAIRS_AT_A_TABLE, MAX_PAIRS_AT_A_TABLE)
         passes = 1 if passed else 0
+        if np.ndim(lead):
+            return self._policy.at(pairs, known, lead, passes)
+        lead = _checks.whole("lead", lead, -MAX_PAIRS_AT_A_TABLE, MAX_PAIRS_AT_A_TABLE)
         return Move(int(self._policy.at(pairs, known, lead, passes)))
 
     def choose(self, view: View, rng: Random) -> int | Pass:
