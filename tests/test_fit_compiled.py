@@ -41,14 +41,14 @@ def test_both_ways_give_the_same_bits(log, work, monkeypatch):
 def test_only_large_work_is_compiled():
     pytest.importorskip("numba")
     script = """
+import sys
 import memgame as mg
-from memgame.people.fitting import search, speed
 
 log = mg.people.log_of(mg.cards.play_many(8, mg.cards.PaperPlayer(mg.Memory.uniform(0.7)), 150, seed=1))
 log["player"] = log.game % 30
 mg.fit(log), mg.fit(log, by="player")
-assert speed.fastest(search.maximum) is search.maximum
+assert "numba" not in sys.modules
 mg.fit(log, "decay")
-assert speed.fastest(search.maximum) is not search.maximum
+assert "numba" in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
