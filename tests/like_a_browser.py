@@ -10,8 +10,9 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
-ABSENT = ["ipykernel", "llvmlite", "nbformat", "numba", "papermill", "psutil", "seaborn", "tabulate"]
+ABSENT = ["llvmlite", "nbformat", "numba", "papermill", "psutil", "seaborn"]
 
 
 def impose_limits():
@@ -24,6 +25,7 @@ def impose_limits():
         raise OSError("emscripten does not support processes")
 
     sys.modules.update(dict.fromkeys(ABSENT))
+    sys.modules["ipykernel"] = SimpleNamespace(version_info=(7, 0))  # A browser has only a stand-in.
     threading.Thread.start = _thread.start_new_thread = no_thread
     subprocess.Popen._execute_child = os.fork = no_process
 
@@ -41,6 +43,8 @@ def run(cells):
     from traitlets.config import Config
 
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.displayhook.write_output_prompt = lambda: None
+    shell.displayhook.write_format_data = lambda data, _: shell.display_pub.publish(data)
     shell.enable_gui = lambda gui: None
     shell.enable_matplotlib("inline")
     for cell in cells:

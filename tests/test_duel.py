@@ -240,7 +240,8 @@ def test_bad_arguments(call, cause):
 
 
 def test_a_players_policy_can_be_read_whole_or_for_several_leads():
-    player, leads = play_to_win(6).player, np.arange(-6, 7)
-    one_by_one = [player.move_at(4, 2, lead, 0) for lead in leads]
+    solved, leads = play_to_win(6), np.arange(-6, 7)
+    player, (pairs, known) = solved.player, solved.departures[["pairs", "known"]].iloc[0]
+    one_by_one = [player.move_at(pairs, known, lead, 0) for lead in leads]
     assert len(set(one_by_one)) > 1
-    assert player.move_at(4, 2, leads, 0).tolist() == player.policy[4, 2, :, 0].tolist() == one_by_one
+    assert player.move_at(pairs, known, leads, 0).tolist() == player.policy[pairs, known, :, 0].tolist() == one_by_one

@@ -15,7 +15,7 @@ def refuse(thread):
     raise RuntimeError("can't start new thread")
 
 threading.Thread.start = refuse
-sys.modules.update(dict.fromkeys(["nbformat", "papermill", "psutil", "numba", "seaborn", "tabulate"]))
+sys.modules.update(dict.fromkeys(["nbformat", "papermill", "psutil", "numba", "seaborn"]))
 
 import pandas as pd
 from memgame import course, report

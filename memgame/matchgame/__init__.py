@@ -7,6 +7,7 @@
 from memgame.matchgame.arena import Arena
 from memgame.matchgame.bots import BUILT_IN, Bot
 from memgame.matchgame.game import Tile, Turn
+from memgame.matchgame.pictures import Pack
 from memgame.matchgame.referee import Match
 
-__all__ = ["BUILT_IN", "Arena", "Bot", "Match", "Tile", "Turn"]
+__all__ = ["BUILT_IN", "Arena", "Bot", "Match", "Pack", "Tile", "Turn"]

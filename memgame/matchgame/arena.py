@@ -50,7 +50,7 @@ class Arena:
         deadline: float = 10.0,
         show_prints: bool = False,
     ) -> None:
-        self.pack = Pack(pictures)
+        self.pack: Pack = Pack(pictures)
         self._vision = vision
         self.show_prints = show_prints
         self.pixels = _checks.flag("pixels", pixels)

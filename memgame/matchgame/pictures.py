@@ -41,10 +41,15 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 class Pack:
-    """Subjects and their pictures: the shipped ones, or those in a folder laid out as <category>/<subject>/<picture>.
+    """Subjects and their pictures: an arena's `pack`.
 
-    A category that the folder lacks is the shipped one. A picture may have up to 20 MB and 50 million pixels, and
-    its tile is at most 400 pixels a side.
+    Args:
+        folder: your own pictures, laid out as <category>/<subject>/<picture>. A category that it lacks is the shipped
+            one. A picture may have up to 20 MB and 50 million pixels, and its tile is at most 400 pixels a side.
+
+    Attributes:
+        subjects: the subjects of each category.
+        animal_list: the animals' names that a bot is given.
 
     >>> pack = Pack()
     >>> pack.views("Animals", "cat")
@@ -60,7 +65,15 @@ class Pack:
         self.animal_list: list[str] = list(dict.fromkeys([*ANIMALS, *self.subjects["Animals"]]))
 
     def views(self, category: str, subject: str) -> int:
-        """How many different pictures the subject has."""
+        """How many different pictures a subject has.
+
+        Args:
+            category: "Animals", "Words" or "Landmarks".
+            subject: one of that category's `subjects`.
+
+        Returns:
+            The number of pictures, at least two.
+        """
         one_of("category", category, CATEGORIES)
         one_of("subject", subject, self.subjects[category])
         if category in self._photographs:
@@ -68,7 +81,16 @@ class Pack:
         return len(_FONTS)
 
     def tile(self, category: str, subject: str, view: int) -> bytes:
-        """One picture of the subject, as a JPEG that holds nothing but pixels."""
+        """One picture of a subject.
+
+        Args:
+            category: "Animals", "Words" or "Landmarks".
+            subject: one of that category's `subjects`.
+            view: which of its pictures, from 0.
+
+        Returns:
+            The contents of a JPEG file that holds nothing but pixels.
+        """
         view = whole("view", view, 0, self.views(category, subject) - 1)
         if category in self._photographs:
             return self._photographs[category][subject][view]
