@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import memgame as mg
 from memgame._engine import batches
 from memgame.course.checking import fit_p_value
-from memgame.paper.simulation import rough_moves
+from memgame.paper.chain import rough_moves
 
 
 @pytest.mark.parametrize("lapse", mg.READINGS)

@@ -1,8 +1,8 @@
 """What a simulation is asked for, what it gives, and whether that fits in memory."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,24 +38,39 @@ class Played(NamedTuple):
     sizes: np.ndarray
 
 
-def check_room(plan: Plan, bytes_a_game: int) -> None:
-    """Refuse a plan whose results would not fit in memory."""
-    games_kept = 0 if plan.counts else len(plan.walks) * plan.games
-    if games_kept > MAX_GAMES:
+def plan_for(
+    walk_of: Callable[..., Walk],
+    settings: Sequence[tuple[Any, ...]],
+    games: int,
+    seed: int,
+    sizes: bool,
+    counts: bool,
+    bytes_a_game: int,
+) -> Plan:
+    """A plan with a walk for each setting. One whose results would not fit in memory is refused."""
+    _check_room_for(0 if counts else len(settings) * games, bytes_a_game)
+    _checks.whole("games", games, 1, MAX_GAMES_COUNTED, purpose="for one setting")
+    walks, moves = [], 0.0
+    for setting in settings:
+        walks.append(walk_of(*setting))
+        moves += walks[-1].rough_moves
+        if sizes and moves > MAX_MOVES_WITH_SIZES:
+            raise ValueError(
+                f"sizes: curves of {moves:,.0f} moves or more are too large for memory; "
+                f"the limit is {MAX_MOVES_WITH_SIZES:,}, so use fewer pairs or sizes=False"
+            )
+    return Plan(walks, games, seed, sizes, counts)
+
+
+def _check_room_for(games: int, bytes_a_game: int) -> None:
+    if games > MAX_GAMES:
         raise ValueError(
-            f"games: {games_kept:,} in one call is too large for memory; the limit is {MAX_GAMES:,}. "
+            f"games: {games:,} in one call is too large for memory; the limit is {MAX_GAMES:,}. "
             "sweep(..., counts=True) keeps only how many games had each length"
         )
-    _checks.whole("games", plan.games, 1, MAX_GAMES_COUNTED, purpose="for one setting")
-    needed, free = games_kept * bytes_a_game, _free_bytes()
+    needed, free = games * bytes_a_game, _free_bytes()
     if needed > free:
-        raise ValueError(f"games: {games_kept:,} need {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free")
-    moves = sum(walk.rough_moves for walk in plan.walks)
-    if plan.sizes and moves > MAX_MOVES_WITH_SIZES:
-        raise ValueError(
-            f"sizes: curves of about {moves:,.0f} moves are too large for memory; "
-            f"the limit is {MAX_MOVES_WITH_SIZES:,}, so use fewer pairs or sizes=False"
-        )
+        raise ValueError(f"games: {games:,} need {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free")
 
 
 def _free_bytes() -> float:

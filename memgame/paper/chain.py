@@ -165,3 +165,10 @@ def stage_of(state: State) -> Count:
     """The cards still to see plus the pairs still to take. A move that changes the state lowers it, by 1 to 3."""
     known, single, fresh = state
     return known + 2 * single + 3 * fresh
+
+
+def rough_moves(pairs: int, memory: Memory) -> float:
+    """About the mean length, seldom less: two moves a pair to see the cards, and then the wait for each match."""
+    left = np.arange(1, pairs + 1)
+    match_chance = memory.m3 + (1 - memory.m3) / (2 * left - 1)
+    return float(2 * pairs + np.sum(1 / match_chance))

@@ -65,19 +65,19 @@ class MoveByMove(NamedTuple):
     unfinished: float  # The chance of a game that is longer still.
 
 
-def follow_forward(pairs: int, chances: Chances) -> MoveByMove:
+def follow_forward(pairs: int, memory: Memory) -> MoveByMove:
     """Start with all the chance on the deal, and move it on until next to none is left on the table."""
-    game = StateChances(
-        transitions(chain.paths_from, chances, pairs), chain.deal(pairs), lambda state: size_moments(state, chances)
-    )
+    chances = chain.chances_of(memory)
+    paths = transitions(chain.paths_from, chances, pairs)
+    game = StateChances(paths, chain.deal(pairs), measure=lambda state: size_moments(state, chances))
     finishing: list[float] = []
     sizes = []
-    with progress_bar(1.0, "Solving") as bar:
+    with progress_bar(2 * chain.rough_moves(pairs, memory), "Solving") as bar:
         # Perfect play ends within 2n - 1 moves, and its last, tiny chances are kept.
         while (unfinished := game.unfinished()) > (0 if len(finishing) < 2 * pairs else TAIL):
             sizes.append(game.mean_measures())
             finishing.append(game.move())
-            bar.update(finishing[-1])
+            bar.update()
     means, squares = np.hsplit(np.array(sizes), 2)
     return MoveByMove(np.array(finishing), means, squares, unfinished)
 
@@ -154,7 +154,7 @@ class Exact(Law):
     def _move_by_move(self) -> MoveByMove:
         purpose = "for the exact distribution and sizes (the mean and variance go further)"
         _checks.whole("pairs", self.pairs, 1, MAX_PAIRS_FOR_DISTRIBUTION, purpose=purpose)
-        return follow_forward(self.pairs, chain.chances_of(self.memory))
+        return follow_forward(self.pairs, self.memory)
 
 
 def checked_pairs(pairs: int) -> int:

@@ -10,8 +10,8 @@ import pandas as pd
 
 from memgame import _checks, _display
 from memgame._engine.arrays import where
-from memgame._engine.batches import play_plan
-from memgame._engine.plans import Plan, Played, check_room
+from memgame._engine.plans import plan_for
+from memgame._engine.playing import play_one
 from memgame._engine.walks import Walk
 from memgame._uncertainty import standard_error
 from memgame.memory import PERFECT, Memory, checked_memory
@@ -42,13 +42,6 @@ def random_move(state: State, chances: Chances, first_draw: Number, second_draw:
     return chain.after_second(middle, partner_seen, second), first
 
 
-def rough_moves(pairs: int, memory: Memory) -> float:
-    """About the mean length, seldom less: two moves a pair to see the cards, and then the wait for each match."""
-    left = np.arange(1, pairs + 1)
-    match_chance = memory.m3 + (1 - memory.m3) / (2 * left - 1)
-    return float(2 * pairs + np.sum(1 / match_chance))
-
-
 def walk_of(pairs: int, memory: Memory) -> Walk:
     """The game, as the engine needs to know it. On a small deck it draws one of a move's paths at a stroke."""
     return Walk(
@@ -59,7 +52,7 @@ def walk_of(pairs: int, memory: Memory) -> Walk:
         random_move=random_move,
         sizes_during=chain.sizes_during,
         fewest_moves=pairs,
-        rough_moves=rough_moves(pairs, memory),
+        rough_moves=chain.rough_moves(pairs, memory),
     )
 
 
@@ -163,9 +156,9 @@ def simulate(
     ((1000,), True)
     """
     pairs, memory = checked_pairs(pairs), checked_memory(memory)
-    games, seed, sizes = _checks.whole("games", games, 1), _checks.seed(seed), _checks.flag("sizes", sizes)
-    plan = Plan([walk_of(pairs, memory)], games, seed, sizes, counts=False)
-    check_room(plan, bytes_a_game=16)
-    played: dict[int, Played] = {}
-    play_plan(plan, played.__setitem__, workers, progress=progress)
-    return Run(pairs, memory, seed, played[0].moves, size_curves(played[0].sizes) if sizes else None)
+    games = _checks.whole("games", games, 1)
+    seed = _checks.seed(seed)
+    sizes = _checks.flag("sizes", sizes)
+    plan = plan_for(walk_of, [(pairs, memory)], games, seed, sizes, counts=False, bytes_a_game=16)
+    played = play_one(plan, workers, progress)
+    return Run(pairs, memory, seed, played.moves, size_curves(played.sizes) if sizes else None)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks
-from memgame._engine.batches import play_plan
-from memgame._engine.plans import Plan, Played, check_room
+from memgame._engine.plans import Played, plan_for
+from memgame._engine.playing import play_plan
 from memgame.memory import CHANCES, READINGS, SIZES, Memory, checked_memory
 from memgame.paper import exact_law, simulation
 from memgame.paper.sweep_folder import Columns, Setting, SweepFolder
@@ -63,8 +63,7 @@ def sweep(
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     saved = None if folder is None else SweepFolder(folder)
     seed = _checks.seed(saved.seed if saved and seed is None else seed)
-    plan = Plan([simulation.walk_of(*setting) for setting in settings], games, seed, sizes, counts=sizes or counts)
-    check_room(plan, bytes_a_game=100)
+    plan = plan_for(simulation.walk_of, settings, games, seed, sizes, counts=sizes or counts, bytes_a_game=100)
 
     row_kind = "sizes" if sizes else "counts" if counts else "games"
     results = saved.resume(settings, games, seed, row_kind) if saved else {}

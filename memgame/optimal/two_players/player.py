@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from random import Random
+from typing import overload
 
 import numpy as np
 
@@ -67,6 +68,12 @@ class DuelPlayer(PaperPlayer):
     def policy(self) -> np.ndarray:
         """Each move's number, by pairs, known cards, the lead (0 is in the middle) and whether the other has passed."""
         return self._policy.moves.copy()
+
+    @overload
+    def move_at(self, pairs: int, known: int, lead: int = 0, passed: bool = False) -> Move: ...
+
+    @overload
+    def move_at(self, pairs: int, known: int, lead: np.ndarray, passed: bool = False) -> np.ndarray: ...
 
     def move_at(self, pairs: int, known: int, lead: int | np.ndarray = 0, passed: bool = False) -> Move | np.ndarray:
         """Look a state up in the policy.
