@@ -4,8 +4,10 @@ import importlib
 import inspect
 import pickle
 import pkgutil
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import interface
 import pytest
@@ -60,6 +62,20 @@ def test_no_module_takes_the_place_of_a_function():
     assert all(value is before[name] for name, value in interface.public_objects().items())
     assert mg.optimal.duel(3).value == mg.duel(3).value
     assert mg.optimal.solitaire(3).mean == mg.solitaire(3).mean
+
+
+def test_the_manual_lists_the_cores_files_with_their_lengths():
+    package = Path(mg.__file__).parent
+    manual = (package.parent / "docs/architecture.md").read_text(encoding="utf-8")
+    listed = {name: int(lines) for name, lines in re.findall(r"^\| `(\S+\.py)` \| (\d+) \|", manual, re.MULTILINE)}
+    paths = [
+        package / "memory.py",
+        package / "law.py",
+        *package.glob("cards/[a-z]*.py"),
+        *package.glob("paper/[a-z]*.py"),
+    ]
+    lengths = {path.relative_to(package).as_posix(): path.read_bytes().count(b"\n") for path in paths}
+    assert listed == pytest.approx(lengths, abs=15)
 
 
 ARGUMENTS = {"OutOfReach": (0.9, 0.1, 0.6), "NoHeader": ("log.csv", [["a", "b"]])}

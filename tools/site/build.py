@@ -18,7 +18,7 @@ from memgame.pipeline.jobs import JOBS
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-DOWNLOADS = ["CITATION.cff", "memgame/matchgame/pack/*.csv", "memgame/matchgame/pack/*.txt"]
+DOWNLOADS = ["CITATION.cff", "memgame/paper/chain.py", "memgame/matchgame/pack/*.csv", "memgame/matchgame/pack/*.txt"]
 SOLUTION_MARK = re.compile(r"^[ \t]*### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 
 
