@@ -5,6 +5,11 @@
 >>> run, law = mg.simulate(32, memory, games=1000, seed=1), mg.exact(32, memory)
 >>> abs(run.mean - law.mean) < 3 * run.standard_error
 True
+
+`simulate` and `sweep` play the paper's player; `exact`, `exact_means` and `versus` solve it.
+`solitaire` and `duel` solve best play, and `opponent` makes a player of a chosen strength.
+`read_log` and `fit` estimate a real person's memory.
+The parts `cards`, `optimal`, `people`, `board`, `matchgame`, `fortyone`, `course` and `report` have the rest.
 """
 
 import importlib

@@ -84,7 +84,9 @@ class Law(ABC):
             raise ValueError(f"q must be at most 1 - {10 * TAIL:g}: this player has no longest game")
         # The slack keeps a share that is met exactly from being missed by rounding.
         enough = self._cdf.index[self._cdf >= share * (1 - TAIL)]
-        return int(enough[0] if share < 1 and len(enough) else self._cdf.index[-1])
+        if share == 1 or enough.empty:
+            return int(self._cdf.index[-1])
+        return int(enough[0])
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the chance of each length.

@@ -5,8 +5,9 @@ from typing import Any
 
 from memgame import _checks
 
-READINGS = ("guess", "random", "explore")
-CHANCES = ("m1", "m2", "m3", "m4")
+READINGS = ("guess", "random", "explore")  # Three ways to read what the paper says of a lapse; see `Memory`.
+CHANCES = ("m1", "m2", "m3", "m4")  # The names of the four memories.
+# How much each memory has to hold: the known pairs and the seen cards, before the first flip and before the second.
 SIZES = ("M1", "M2", "M3", "M4")
 
 

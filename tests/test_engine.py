@@ -82,6 +82,26 @@ def test_the_alias_slots_hold_the_law(pairs, memory, use_compiler):
     assert not found[expected == 0].any()
 
 
+@given(st.integers(1, 6), memories)
+def test_the_chain_has_the_shape_that_the_engine_relies_on(pairs, memory):
+    every_state = np.array(states.states_up_to(pairs))[:, 1:]
+    paths = chain.paths_from(every_state, chain.chances_of(memory))
+    assert len(paths) == chain.PATHS == states.PATHS
+    assert sum(chance for chance, _ in paths) == pytest.approx(1)
+    weights = [chain.stage_of(unit) for unit in np.eye(3, dtype=int)]
+    assert weights[0] == 1 < weights[1]
+    assert chain.stage_of(every_state).tolist() == (weights @ every_state).tolist()
+    for chance, end in paths:
+        change, possible = np.array(end) - every_state, chance > 0
+        assert abs(change[1:]).max() <= backward._MARGIN
+        assert (np.array(end)[:, possible] >= 0).all()
+        assert (change.sum(axis=0) <= 0).all()
+        drop = -(weights @ change)
+        assert ((drop > 0) == change.any(axis=0)).all()
+        assert drop.max() < backward._STAGES_KEPT
+    assert not any(chain.sizes_during((0, 0, 0), 0))
+
+
 def printed_by(script, **environment):
     command = [sys.executable, "-W", "error", "-c", f"import sys, memgame as mg\n{script}"]
     return subprocess.check_output(command, text=True, env=os.environ | environment).split()
@@ -121,6 +141,24 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
     written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")}
     assert mean() == pytest.approx(622)
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")} == written
+
+
+def test_an_edit_reaches_the_machine_code_even_if_it_is_made_while_the_old_code_runs(tmp_path):
+    (tmp_path / "helper.py").write_text("STEP = 1\ndef step(x):\n    return x + STEP\n")
+    (tmp_path / "kernel.py").write_text("from helper import step\ndef twice(x):\n    return step(step(x))\n")
+
+    def result(then_replace, by):
+        script = f"""
+import kernel, pathlib
+from memgame._engine.compiling import compiled
+path = pathlib.Path({str(tmp_path / "helper.py")!r})
+path.write_text(path.read_text().replace({then_replace!r}, {by!r}))
+print(compiled(kernel.twice)(10))"""
+        search_path = os.pathsep.join([str(tmp_path), *sys.path])
+        folders = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": search_path}
+        return int(*printed_by(script, PYTHONDONTWRITEBYTECODE="1", **folders))
+
+    assert [result("= 1", "= 2"), result("x +", "x *"), result("", "")] == [12, 14, 40]
 
 
 def test_compiling_needs_no_writable_folder(tmp_path):

@@ -31,7 +31,7 @@ def test_stalled_games_end():
     assert play("ABAB", [Scripted(PASS)] * 3, rules=Rules(passing="always")).moves == 3
     game = play("ABAB", [Scripted(0, 1)] * 2)
     assert (game.moves, game.stalled, game.scores) == (160, True, (0, 0))
-    with pytest.raises(IllegalMove, match="would not end"):
+    with pytest.raises(IllegalMove, match="the most that patience allows"):
         play("ABAB", Scripted(0, 1))
 
 

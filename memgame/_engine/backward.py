@@ -2,6 +2,7 @@
 
 A state's *stage* is its first count plus multiples of the other two, and a move that changes the state lowers it by 1
 to 3. So the states of one stage can be solved together, and the values of only four stages need be kept.
+tests/test_engine.py checks that the chain has this shape: compiled code would read the wrong values if it had not.
 """
 
 import functools
@@ -41,11 +42,14 @@ def solve_backward(
     """The two values at each wanted state, for each setting of the parameters: an array [setting, state, value]."""
     total = max(map(sum, wanted))
     stages = [recurrence.stage_of(state) for state in wanted]
+    last_stage = max(stages)
     threads, states = worker_count(workers), count_of_states(total)
-    use_compiler = is_worth_compiling("backward", 1e-3 * max(stages) + 5e-7 * states * len(settings))
+    use_compiler = is_worth_compiling("backward", 1e-3 * last_stage + 5e-7 * states * len(settings))
     # Pause at the wanted stages to read them, and often enough besides to show progress and to be interrupted.
-    pauses = sorted({*stages, *range(0, max(stages), max(max(stages) * _STATES_A_PIECE // states, 1))})
-    results, stopped = np.empty((len(settings), len(wanted), 2)), threading.Event()
+    stages_a_pause = max(last_stage * _STATES_A_PIECE // states, 1)
+    pauses = sorted({*stages, *range(0, last_stage, stages_a_pause)})
+    results = np.zeros((len(settings), len(wanted), 2))
+    stopped = threading.Event()
 
     def solve(rows: int | slice) -> None:
         """One setting in machine code, or several at once in NumPy."""
@@ -70,7 +74,7 @@ def solve_backward(
     size = max(_STATES_A_PIECE // states, 1)
     pieces = [range(len(settings))[start : start + size] for start in range(0, len(settings), size)]
     shared = threads if use_compiler and len(pieces) > 1 else None
-    bar = progress_bar(len(settings) * max(stages), "Solving")
+    bar = progress_bar(len(settings) * last_stage, "Solving")
     with bar, side_by_side(solve_piece, pieces, shared, stopped.set) as finished:
         for _ in finished:
             pass
@@ -94,8 +98,9 @@ def _place(stage: Any, state: State, total: int) -> Any:
 def _second_counts(stage: int, third: Any, total: int, weights: tuple[int, int]) -> tuple[Any, Any]:
     """The range of the second count, at this stage and third count, in which the first is not negative or too large."""
     rest = stage - weights[1] * third
-    excess = rest + third - total
-    return np.maximum(-(-excess // (weights[0] - 1)), 0), rest // weights[0] + 1
+    excess = rest + third - total  # By this much the sum would be too large if the second count were 0.
+    saving = weights[0] - 1  # Each unit of the second count lowers the sum by this much.
+    return np.maximum((excess + saving - 1) // saving, 0), rest // weights[0] + 1
 
 
 def _exit(path: tuple[Any, State], here: tuple[Any, ...]) -> tuple[Any, Any, Any]:

@@ -9,6 +9,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -75,6 +76,8 @@ def _compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
     def run(*arguments: Any) -> Any:
         try:
             return machine_code(*arguments)
+        except MemoryError:
+            raise
         except Exception:
             # A damaged cache raises whatever unpickling it does. Any other error comes again on the second try.
             for index in folder.rglob("*.nbi") if folder else ():
@@ -100,7 +103,7 @@ def _register(helper: Callable[..., Any]) -> None:
 def _values_named_in(function: Callable[..., Any]) -> Iterator[Any]:
     """The globals and enclosed values that a function uses, and what it takes from the package's modules."""
     scope = inspect.getclosurevars(function)
-    for value in (*scope.globals.values(), *scope.nonlocals.values()):
+    for _, value in sorted({**scope.globals, **scope.nonlocals}.items()):
         if not inspect.ismodule(value):
             yield value
         elif value.__name__.startswith("memgame"):
@@ -119,6 +122,19 @@ def _helpers_of(kernel: Callable[..., Any]) -> set[Callable[..., Any]]:
     return helpers
 
 
+def _description(function: Callable[..., Any]) -> str:
+    """All that decides a function's machine code, apart from the functions that it calls."""
+    values = list(_values_named_in(function))
+    fields = [value._fields for value in values if hasattr(value, "_fields")]
+    constants = [repr(value) for value in values if isinstance(value, int | float | tuple | np.generic)]
+    return repr((function.__qualname__, _instructions(function.__code__), function.__defaults__, constants, fields))
+
+
+def _instructions(code: CodeType) -> tuple[Any, ...]:
+    constants = [_instructions(value) if isinstance(value, CodeType) else value for value in code.co_consts]
+    return code.co_code, code.co_names, code.co_freevars, constants
+
+
 def _cache_folder(kernel: Callable[..., Any], helpers: set[Callable[..., Any]]) -> Path | None:
     """A writable folder named after the code and its constants, or None if there is no such place.
 
@@ -126,11 +142,10 @@ def _cache_folder(kernel: Callable[..., Any], helpers: set[Callable[..., Any]]) 
     """
     import platformdirs
 
-    functions = {kernel, *(COMPILED_FORMS.get(helper, helper) for helper in helpers)}
-    sources = {Path(inspect.getfile(function)).read_text(encoding="utf-8") for function in functions}
-    values = (value for function in functions for value in _values_named_in(function))
-    constants = {repr(value) for value in values if isinstance(value, int | float | tuple)}
-    digest = hashlib.sha256("".join(sorted(sources | constants)).encode()).hexdigest()
+    # The code in memory, and not its file, which may have been edited since it was imported.
+    functions = {kernel, register_indexable, *(COMPILED_FORMS.get(helper, helper) for helper in helpers)}
+    descriptions = sorted(_description(function) for function in functions)
+    digest = hashlib.sha256("\n".join(descriptions).encode()).hexdigest()
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("memgame")
     folder = Path(root, f"{kernel.__name__.strip('_')}-{digest[:16]}")
     try:

@@ -58,7 +58,7 @@ def _kernel(random_move: RandomMove, sizes_during: SizesDuring) -> Callable[...,
                     draws = streams.uniform(lower_bits[game]), streams.uniform(upper_bits[game])
                     after, group = random_move(state, parameters, *draws)
                     states[game] = _pack(after) * playing
-                    size = sizes_during(state, group * playing)
+                    size = sizes_during(state, group * playing)  # For a finished game, group 0 has no sizes.
                     a, b, c, d = a + size[0], b + size[1], c + size[2], d + size[3]
                 if sizes:
                     totals = blocks.with_sizes_added(totals, move, (a, b, c, d))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from memgame._engine.states import PATHS, State, Transitions, number_of
+from memgame._engine.states import State, Transitions, as_matrix, number_of
 
 _NEGLIGIBLE = 1e-280  # Below this, chances turn into subnormal floats, which are very slow.
 _FIRST_PRUNING = 32
@@ -17,16 +17,12 @@ class StateChances:
     """
 
     def __init__(self, transitions: Transitions, start: State, measure: Callable[[State], np.ndarray]) -> None:
-        from scipy.sparse import csr_array
-
         states, chance, successor = transitions
         self._successor = successor
         self._numbers = self._reachable(np.array([number_of(start)]))
         renumbered = np.zeros(len(chance), np.int32)
         renumbered[self._numbers] = np.arange(len(self._numbers))
-        row_starts = np.arange(0, PATHS * len(self._numbers) + 1, PATHS, dtype=np.int32)
-        entries = chance[self._numbers].ravel(), renumbered[successor[self._numbers].ravel()], row_starts
-        matrix = csr_array(entries, shape=(len(self._numbers), len(self._numbers)))
+        matrix = as_matrix(chance[self._numbers], renumbered[successor[self._numbers]], len(self._numbers))
         matrix.eliminate_zeros()
         matrix.sum_duplicates()
         self._step = matrix.T

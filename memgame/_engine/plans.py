@@ -12,6 +12,8 @@ from memgame._engine.walks import Walk
 MAX_GAMES = 100_000_000
 MAX_GAMES_COUNTED = 10_000_000_000
 MAX_MOVES_WITH_SIZES = 2_000_000
+_BYTES_A_LENGTH = 16
+_BYTES_A_ROW = 100
 
 
 class Plan(NamedTuple):
@@ -44,11 +46,15 @@ def plan_for(
     games: int,
     seed: int,
     sizes: bool,
-    counts: bool,
-    bytes_a_game: int,
+    counts: bool = False,
+    as_rows: bool = False,
 ) -> Plan:
-    """A plan with a walk for each setting. One whose results would not fit in memory is refused."""
-    _check_room_for(0 if counts else len(settings) * games, bytes_a_game)
+    """A plan with a walk for each setting. One whose results would not fit in memory is refused.
+
+    `as_rows` says that each game will become a row of a DataFrame, which takes more room than its length alone.
+    """
+    if not counts:
+        _check_room_for(len(settings) * games, _BYTES_A_ROW if as_rows else _BYTES_A_LENGTH)
     _checks.whole("games", games, 1, MAX_GAMES_COUNTED, purpose="for one setting")
     walks, moves = [], 0.0
     for setting in settings:

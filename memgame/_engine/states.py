@@ -74,6 +74,14 @@ def listed_transitions(paths_from: PathsFrom, parameters: Parameters, total: int
     return Transitions(states, chance, successor)
 
 
+def as_matrix(chance: np.ndarray, successor: np.ndarray, columns: int) -> Any:
+    """A sparse matrix with a row for each state, and each path's chance in the column of its end."""
+    from scipy.sparse import csr_array
+
+    row_starts = np.arange(0, chance.size + 1, chance.shape[1], dtype=np.int32)
+    return csr_array((chance.ravel(), successor.ravel(), row_starts), shape=(len(chance), columns))
+
+
 @functools.cache
 def _lister(paths_from: PathsFrom) -> Callable[..., None]:
     def list_paths(rows: Any, states: State, parameters: Parameters, chance: np.ndarray, successor: np.ndarray) -> None:

@@ -64,12 +64,16 @@ class Game:
 
     @property
     def sizes(self) -> pd.DataFrame:
-        """The known pairs and the seen cards before each move's first flip (M1, M2) and its second (M3, M4)."""
+        """The known pairs and the seen cards before each move's first flip (M1, M2) and its second (M3, M4).
+
+        Every card that has been shown counts as seen, whatever the rules let players remember.
+        """
         import pandas as pd
 
         if self.rules.flips != 2 or self.rules.bag:
             raise ValueError("sizes are defined for two flips a move and no bag")
-        table, counts = Table(self.deck), []
+        table = Table(self.deck, rules=Rules(patience=self.rules.patience))
+        counts = []
         for flip in self.flips:
             view = table.view()
             counts.append((len(view.known_pairs), len(view.seen)))
@@ -174,8 +178,8 @@ def play_out(table: Table, players: Sequence[Player], rng: Random, names: Sequen
         except IllegalMove as error:
             raise IllegalMove(f"{names[table.seat]}, move {table.moves + 1}: {error}") from None
     if table.stalled and len(players) == 1:
-        idle = table.rules.patience * len(table.deck)
-        raise IllegalMove(f"{names[0]}, move {table.moves}: no match in {idle:,} moves, so the game would not end")
+        limit = table.rules.patience * len(table.deck)
+        raise IllegalMove(f"{names[0]}, move {table.moves}: no match in {limit:,} moves, the most that patience allows")
     return Game(
         deck=table.deck,
         flips=tuple(table.flips),

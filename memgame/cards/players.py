@@ -95,7 +95,7 @@ class PaperPlayer:
             rng: the source of randomness.
 
         Returns:
-            The position to flip.
+            The position to flip. An override may also return `PASS`.
 
         >>> from memgame.cards import Table
         >>> PaperPlayer().explore(Table("ABAB").view(), [3], Random(1))

@@ -13,13 +13,13 @@ class Rules:
 
     Args:
         simultaneous: both cards of a move are chosen before either is shown.
-        passing: when a player may pass. With "known", when the same could be done by flipping known cards that do not
-            match. With "never", such an idle move is itself illegal.
+        passing: when a player may pass. With "always", at the start of any move. With "known", when the same could be
+            done by an idle move: flipping seen cards that do not match. With "never", even an idle move is illegal.
         flips: the flips in a move. It ends early, as a match, when a card matches one that is face up.
         capacity: everyone remembers only this many cards from one move to the next, the ones last flipped.
         bag: cards that are shown and not matched go into a bag. Its contents are known, but draws from it are blind.
-        patience: the game has stalled after this many moves for each card in the deck go by without a match. It has
-            also stalled when every player passes in turn. The cards left then count for nobody.
+        patience: the game has stalled after patience × cards moves without a match, or when every player passes in
+            turn. The cards left then count for nobody. When a lone player stalls, `play` raises `IllegalMove`.
 
     >>> Rules(capacity=7).forgets
     True

@@ -75,8 +75,8 @@ class Table:
     @property
     def stalled(self) -> bool:
         """Whether the game has ended with cards left: all have passed, or the rules' patience has run out."""
-        idle = self.moves - self._last_match
-        return self._passes == len(self.scores) or idle >= self.rules.patience * len(self.deck)
+        since_a_match = self.moves - self._last_match
+        return self._passes == len(self.scores) or since_a_match >= self.rules.patience * len(self.deck)
 
     @property
     def finished(self) -> bool:
@@ -90,9 +90,9 @@ class Table:
             return False
         if self.rules.passing == "always":
             return True
-        # A pass stands for flipping known cards that are sure not to match.
+        # A pass stands for flipping seen cards that are sure not to match.
         known_faces = len({*self._seen.values(), *self._bag.values()})
-        pair_in_bag = known_faces < len(self._bag)
+        pair_in_bag = known_faces < len(self._bag)  # It has fewer faces than cards.
         return known_faces >= self.rules.flips and not pair_in_bag
 
     def view(self) -> View:
@@ -183,7 +183,8 @@ class Table:
         Traceback (most recent call last):
         memgame.cards.table.IllegalMove: there is no position 4: they run from 0 to 3
         """
-        if type(position) is not int and (isinstance(position, bool) or not isinstance(position, Integral)):
+        is_plain_int = type(position) is int  # The usual case, and much quicker to test than the general one.
+        if not is_plain_int and (isinstance(position, bool) or not isinstance(position, Integral)):
             raise IllegalMove(f"a position must be a whole number, not {position!r}")
         if not 0 <= position < len(self.deck):
             raise IllegalMove(f"there is no position {position}: they run from 0 to {len(self.deck) - 1}")
@@ -197,7 +198,8 @@ class Table:
 
     def _check_not_idle(self, flip: Flip) -> None:
         positions = [other.position for other in (*self._face_up, flip)]
-        if len(self._seen.keys() | positions) == self._seen_before:
+        shows_nothing_new = len(self._seen.keys() | positions) == self._seen_before
+        if shows_nothing_new:
             raise IllegalMove(f"flipping only the known cards at {positions} is a pass, and passing is 'never'")
 
     def _show(self, flip: Flip) -> None:
@@ -226,7 +228,7 @@ class Table:
             self.seat = (self.seat + 1) % len(self.scores)
 
     def _bag_as_shown(self) -> Bag:
-        """Both are sorted, so that the order gives nothing away."""
+        """Positions and faces are sorted separately, so that the order gives nothing away."""
         return Bag(positions=tuple(sorted(self._bag)), faces=tuple(sorted(self._bag.values(), key=repr)))
 
     def _mix_bag(self) -> None:

@@ -76,6 +76,7 @@ class View:
     may_pass: bool
     bag: Bag
     rules: Rules
+    # The table's own growing list, and its length when this view was made. That saves a copy at every flip.
     _flips: Sequence[Flip] = field(repr=False, compare=False)
     _flips_made: int = field(repr=False)
 
@@ -106,7 +107,7 @@ class View:
     @property
     def known_pairs(self) -> list[list[int]]:
         """The positions of each pair whose two cards have both been seen."""
-        if len(set(self.seen.values())) == len(self.seen):
+        if len(set(self.seen.values())) == len(self.seen):  # No face has been seen twice.
             return []
         return [group for group in self.by_face.values() if len(group) >= 2]
 

@@ -14,7 +14,7 @@ from memgame.fortyone.strategies import Strategy, best_discard, score_after_taki
 
 # Toward a suit, a card of that suit is worth its value and any other minus its value: from 11 down to -11.
 _ACE = 11
-_LEVELS = 2 * _ACE  # The levels 11, 10, ... -10. Every card reaches -11.
+_LEVELS = 2 * _ACE  # A card reaches a level if it is worth at least that: 11, 10, ... -10. All cards reach -11.
 
 _WEIGHT_OF_PRESENT_SCORE = 0.2  # Beside the outlook, in case the game ends first.
 _LAST_EARLY_ROUND = 3  # Counting from 0.

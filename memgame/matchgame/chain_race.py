@@ -66,8 +66,9 @@ def gain_from_waiting(pairs: Stock) -> np.ndarray:
         they_overtake = overtaking[their_size][:, :, np.maximum(1 + our_lead, 0), total]
         matching = np.broadcast_to(1 - they_overtake, shape)
         if our_size > 0:
-            after = _under_a_new_bonus(they_move[our_size - 1, their_size][..., given_up]).swapaxes(0, 1)
-            we_match = after[:, ours.after_match, range(_CATEGORIES)].swapaxes(0, 1)
+            after = _under_a_new_bonus(they_move[our_size - 1, their_size][..., given_up])
+            theirs_first = after.swapaxes(0, 1)  # Our stock and the bonus are looked up together, as neighbours.
+            we_match = theirs_first[:, ours.after_match, range(_CATEGORIES)].swapaxes(0, 1)
             matching = np.where(ours.can_match[:, np.newaxis, :, np.newaxis], we_match, matching)
         we_move[our_size, their_size] = matching
 

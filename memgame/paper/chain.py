@@ -1,4 +1,4 @@
-"""The law of the paper's player, as a Markov chain. The exact answers and the simulations both follow from it.
+"""The paper's player as a Markov chain. The exact answers and the simulations both follow from these chances.
 
 Which card lies where makes no difference to the player, so three counts are the whole state of a game:
 
@@ -19,6 +19,7 @@ import numpy as np
 from memgame._engine.arrays import where
 from memgame.memory import Memory
 
+# Each of these is one value, or an array of them.
 Count = Any
 Chance = Any
 Number = Any
@@ -60,9 +61,10 @@ def chances_of(memory: Memory) -> Chances:
 def aim(
     recall: Chance, explore: Chance, chances: Chances, has_target: Truth, unseen: Count, face_down: Count
 ) -> tuple[Chance, Chance, Chance]:
-    """The chance of going for the target; and apart from that, of flipping any one seen and any one unseen card.
+    """Three chances: of flipping the target on purpose, of picking one given seen card, and one given unseen card.
 
     The target is the card worth recalling: one of a known pair, or on the second flip the face-up card's partner.
+    A player who neither goes for it nor slips explores: picks an unseen card if memory holds, and any card if not.
     """
     for_target = where(has_target, recall, 0.0)
     slips = (1.0 - recall) * where(has_target, chances.slip_with_target, chances.slip_without_target)
@@ -80,7 +82,7 @@ def first_flip(state: State, chances: Chances) -> Outcomes:
     unseen = single + 2 * fresh
     face_down = 2 * pairs_left(state)
     for_target, each_seen, each_unseen = aim(chances.m1, chances.m2, chances, known > 0, unseen, face_down)
-    hit = for_target + 2 * known * each_seen
+    hit = for_target + 2 * known * each_seen  # On purpose, or by luck.
     return hit, single * each_seen, single * each_unseen, 2 * fresh * each_unseen
 
 
@@ -112,7 +114,8 @@ def after_second(state: State, partner_seen: Truth, outcome: Count) -> State:
 def after_seeing(state: State, outcome: Count) -> State:
     """A new partner turns a single into a known pair, and a new face turns a fresh pair into a single."""
     known, single, fresh = state
-    new_partner, new_face = outcome == NEW_PARTNER, outcome == NEW_FACE
+    new_partner = where(outcome == NEW_PARTNER, 1, 0)
+    new_face = where(outcome == NEW_FACE, 1, 0)
     return known + new_partner, single - new_partner + new_face, fresh - new_face
 
 
@@ -120,7 +123,10 @@ def after_seeing(state: State, outcome: Count) -> State:
 
 
 def paths_from(state: State, chances: Chances) -> tuple[Path, ...]:
-    """The chance of each path of a move, and the state in which it ends. A path's number is 4 × first + second."""
+    """The chance of each path of a move, and the state in which it ends. A path's number is 4 × first + second.
+
+    They are written out because the engine cannot compile a loop that builds a tuple.
+    """
     return (
         paths_through(HIT, state, chances)
         + paths_through(OLD_CARD, state, chances)

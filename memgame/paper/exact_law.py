@@ -29,21 +29,25 @@ def moves_to_come(exits: Sequence[tuple[Chance, Number, Number]]) -> tuple[Numbe
     """The mean and variance of the moves left from a state, given those of the states that it leads to.
 
     For each path, `exits` has its chance of leaving the state, and the mean and variance from where it ends.
-    A move that changes nothing is simply made again, so mean = 1 + ahead + stays × mean; likewise for the variance.
+    With the chance that remains, the move changes nothing. Summing over the exits:
+
+        mean     = 1 + Σ chance × later_mean + staying × mean
+        variance = Σ chance × (later_variance + (1 + later_mean − mean)²) + staying × (variance + 1)
     """
-    leaves = ahead = 0.0
+    leaving = ahead = 0.0
     for path in range(chain.PATHS):
         chance, later_mean, _ = exits[path]
-        leaves = leaves + chance
+        leaving = leaving + chance
         ahead = ahead + chance * later_mean
-    mean = (1 + ahead) / leaves
+    mean = (1 + ahead) / leaving
 
-    squares = np.maximum(1 - leaves, 0.0)  # Staying put makes the game one move longer than expected.
+    staying = np.maximum(1 - leaving, 0.0)
+    squares = staying
     for path in range(chain.PATHS):
         chance, later_mean, later_variance = exits[path]
         surprise = 1 + later_mean - mean
         squares = squares + chance * (later_variance + surprise * surprise)
-    return mean, squares / leaves
+    return mean, squares / leaving
 
 
 def moments(decks: Sequence[int], memories: Sequence[Memory], workers: int | None = None) -> np.ndarray:
@@ -66,17 +70,19 @@ class MoveByMove(NamedTuple):
 
 
 def follow_forward(pairs: int, memory: Memory) -> MoveByMove:
-    """Start with all the chance on the deal, and move it on until next to none is left on the table."""
+    """Start with all the chance on the deal, and move it on until the chance of an unfinished game is negligible."""
     chances = chain.chances_of(memory)
     paths = transitions(chain.paths_from, chances, pairs)
-    game = StateChances(paths, chain.deal(pairs), measure=lambda state: size_moments(state, chances))
+    state_chances = StateChances(paths, chain.deal(pairs), measure=lambda state: size_moments(state, chances))
     finishing: list[float] = []
     sizes = []
     with progress_bar(2 * chain.rough_moves(pairs, memory), "Solving") as bar:
-        # Perfect play ends within 2n - 1 moves, and its last, tiny chances are kept.
-        while (unfinished := game.unfinished()) > (0 if len(finishing) < 2 * pairs else TAIL):
-            sizes.append(game.mean_measures())
-            finishing.append(game.move())
+        while (unfinished := state_chances.unfinished()) > 0:
+            # Perfect play ends within 2n - 1 moves, so until then even the tiniest chance is followed.
+            if unfinished <= TAIL and len(finishing) >= 2 * pairs:
+                break
+            sizes.append(state_chances.mean_measures())
+            finishing.append(state_chances.move())
             bar.update()
     means, squares = np.hsplit(np.array(sizes), 2)
     return MoveByMove(np.array(finishing), means, squares, unfinished)
@@ -104,7 +110,7 @@ class Exact(Law):
     """The exact law of the games of one deck and memory; see `exact`.
 
     Attributes:
-        pairs: the size of the deck.
+        pairs: the number of pairs.
         memory: the player's memory.
 
     >>> exact(2).pmf.round(3).to_dict()
@@ -165,7 +171,7 @@ def exact(pairs: int, memory: Memory = PERFECT) -> Exact:
     """The exact law of a game's length.
 
     Args:
-        pairs: the size of the deck. The mean and variance go to 1,000; the distribution, quantiles and sizes to 128.
+        pairs: the number of pairs. The mean and variance go to 1,000; the distribution, quantiles and sizes to 128.
         memory: the player's memory.
 
     Returns:

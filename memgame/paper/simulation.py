@@ -43,9 +43,13 @@ def random_move(state: State, chances: Chances, first_draw: Number, second_draw:
 
 
 def walk_of(pairs: int, memory: Memory) -> Walk:
-    """The game, as the engine needs to know it. On a small deck it draws one of a move's paths at a stroke."""
+    """The game, as the engine needs to know it.
+
+    Above 64 pairs the engine repeats `random_move`. Up to that it draws one of the move's sixteen paths directly, with
+    the same chances, which is faster.
+    """
     return Walk(
-        name=(pairs, astuple(memory)),
+        name=(pairs, astuple(memory)),  # Each name gets its own random numbers from a seed.
         start=chain.deal(pairs),
         parameters=chain.chances_of(memory),
         paths_from=chain.paths_from,
@@ -61,7 +65,7 @@ class Run:
     """The games of one deck and memory; see `simulate`.
 
     Attributes:
-        pairs: the size of the deck.
+        pairs: the number of pairs.
         memory: the player's memory.
         seed: the seed that plays these games again, also when none was given.
         moves: the length of each game.
@@ -140,7 +144,7 @@ def simulate(
     one. Another deck or memory gets independent games from the same seed.
 
     Args:
-        pairs: the size of the deck, up to 10,000.
+        pairs: the number of pairs, up to 10,000.
         memory: the player's memory.
         games: how many to play, up to 100 million.
         seed: a whole number; by default a new one, which the run keeps.
@@ -159,6 +163,6 @@ def simulate(
     games = _checks.whole("games", games, 1)
     seed = _checks.seed(seed)
     sizes = _checks.flag("sizes", sizes)
-    plan = plan_for(walk_of, [(pairs, memory)], games, seed, sizes, counts=False, bytes_a_game=16)
+    plan = plan_for(walk_of, [(pairs, memory)], games, seed, sizes)
     played = play_one(plan, workers, progress)
     return Run(pairs, memory, seed, played.moves, size_curves(played.sizes) if sizes else None)

@@ -26,6 +26,8 @@ class SweepFolder:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         _checks.installed("parquet", "saving a sweep", ["pyarrow"])
+        if not isinstance(folder, str | os.PathLike):
+            raise TypeError(f"folder must be a path, not {folder!r}")
         self.folder = Path(folder).expanduser()
         self._saved: dict[str, Any] = {}
         if (self.folder / _PARAMETERS).exists():

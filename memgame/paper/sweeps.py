@@ -35,14 +35,14 @@ def sweep(
     A setting gets the games that `simulate` gives it with the same seed, and new ones if it is listed again.
 
     Args:
-        pairs: the size of the deck, or several sizes.
+        pairs: the number of pairs, or several such numbers.
         memories: one memory, or several.
         games: how many to play with each setting.
         seed: a whole number; by default a new one, which is kept in the result's `attrs["seed"]`.
         executor: any `concurrent.futures` executor, such as a cluster's, to play on. The games are the same.
         workers: the most cores to use here; by default all.
-        sizes: describe the games move by move: move and the mean M1 to M4 replace game and moves.
-        counts: a row to a length: moves and games, how many had that length, replace game and moves.
+        sizes: give a row to a move instead, whose last columns are `move` and the means of M1 to M4.
+        counts: give a row to a length instead, whose last columns are `moves` and how many `games` took that many.
         folder: save each setting there as Parquet when it is complete. The same call resumes from what is saved.
         progress: show a bar if the sweep is long.
 
@@ -63,9 +63,8 @@ def sweep(
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     saved = None if folder is None else SweepFolder(folder)
     seed = _checks.seed(saved.seed if saved and seed is None else seed)
-    plan = plan_for(simulation.walk_of, settings, games, seed, sizes, counts=sizes or counts, bytes_a_game=100)
-
     row_kind = "sizes" if sizes else "counts" if counts else "games"
+    plan = plan_for(simulation.walk_of, settings, games, seed, sizes, counts=row_kind != "games", as_rows=True)
     results = saved.resume(settings, games, seed, row_kind) if saved else {}
 
     def keep(number: int, played: Played) -> None:
@@ -85,7 +84,7 @@ def exact_means(
     """The exact counterpart of `sweep`: the mean length of a game with each memory, on each deck.
 
     Args:
-        pairs: the size of the deck, or several sizes, up to 1,000. Several cost no more than the largest.
+        pairs: the number of pairs, or several such numbers, up to 1,000. Several cost no more than the largest.
         memories: one memory, or several.
         workers: the most cores to use; by default all.
 

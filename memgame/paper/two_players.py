@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from memgame import _checks
-from memgame._engine.states import number_of, transitions
+from memgame._engine.states import as_matrix, number_of, transitions
 from memgame.memory import Memory, checked_memory
 from memgame.paper import chain
 
@@ -29,7 +28,7 @@ def _pairs_won(pairs: int, memories: tuple[Memory, Memory]) -> np.ndarray:
             after_a_miss = _average(won[1 - mover], chance[:, ~_IS_MATCH], end[:, ~_IS_MATCH])
             after_a_match = _average(won[mover], chance[:, _IS_MATCH], end[:, _IS_MATCH])
             if mover == 0:
-                after_a_match = np.roll(after_a_match, 1, axis=1)
+                after_a_match = np.roll(after_a_match, 1, axis=1)  # Player 0 has won this pair too.
             by_leaving.append(after_a_miss + after_a_match)
         # A move that changes nothing hands the same state to the other player.
         won[0, rows] = (by_leaving[0] + stays[0] * by_leaving[1]) / (1 - stays[0] * stays[1])
@@ -39,15 +38,14 @@ def _pairs_won(pairs: int, memories: tuple[Memory, Memory]) -> np.ndarray:
 
 def _average(values: np.ndarray, chance: np.ndarray, end: np.ndarray) -> np.ndarray:
     """For each state: the rows of `values` at the ends of its paths, weighted by their chances."""
-    row_starts = np.arange(0, chance.size + 1, chance.shape[1])
-    return csr_array((chance.ravel(), end.ravel(), row_starts), shape=(len(chance), len(values))) @ values
+    return as_matrix(chance, end, len(values)) @ values
 
 
 def versus(pairs: int, memory: Memory, other: Memory) -> pd.DataFrame:
     """The exact result of a game between two of the paper's players. A match gives another turn.
 
     Args:
-        pairs: the size of the deck, up to 64.
+        pairs: the number of pairs, up to 64.
         memory: the memory of the player whose result is given.
         other: the opponent's memory.
 

@@ -44,10 +44,13 @@ def count_states(ranks: int, kinds: int) -> int:
 
 
 def _running_totals(ranks: int, kinds: int) -> np.ndarray:
-    """A row of running totals for each state, in order of number. It is built a column at a time."""
+    """A row of running totals for each state, in order of number. It is built a column at a time.
+
+    The state with 1, 0 and 2 ranks of three kinds has the running totals 1, 1, 3.
+    """
     totals = np.zeros((1, 0), np.int16)
     for column in range(kinds):
-        # A total can follow any row that ends in no more than it, and those rows come first.
+        # Totals never fall, so this one can extend only the rows whose last total is no greater. Those come first.
         blocks = [totals[: count_states(total, column)] for total in range(ranks + 1)]
         new_column = np.repeat(np.arange(ranks + 1, dtype=np.int16), [len(block) for block in blocks])
         totals = np.column_stack([np.concatenate(blocks), new_column])
@@ -107,7 +110,7 @@ class RankStates:
             changed = Kind(kind.hidden + more_hidden, kind.seen + more_seen)
             if changed.hidden < 0 or changed.seen < 0:
                 continue
-            # A rank is in every running total from its own column on.
+            # A rank counts in the running total of its own kind, and of every later kind.
             change = np.zeros(len(self.kinds), int)
             change[column:] -= 1
             change[self._column_of(changed) :] += 1

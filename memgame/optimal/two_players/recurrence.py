@@ -84,7 +84,8 @@ def _worth_of_one_way(result: Result, ahead: np.ndarray, unseen: int, fractions:
     if result.shown > unseen:
         return np.zeros_like(ahead)
     if fractions:
-        # `ahead` is multiplied by a smaller factorial than this layer is, and their ratio is that very chance.
+        # To keep them whole, values are stored multiplied by unseen!, and so `ahead` by (unseen - shown)!.
+        # One draw has the chance (unseen - shown)! / unseen!, so `ahead` needs no scaling.
         gain = ahead + result.pairs * math.factorial(unseen - result.shown)
     else:
         gain = (ahead + result.pairs) / math.perm(unseen, result.shown)

@@ -121,15 +121,16 @@ class _Games:
         used_before = np.append(0, np.maximum.accumulate(numbers) + 1)
         return np.where(present, numbers - used_before[self.start], UNKNOWN)
 
-    def _greatest(self, values: np.ndarray, of_each: np.ndarray) -> np.ndarray:
+    def _greatest(self, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """The greatest value among a game's flips of the same card, or of the same pair."""
         # A game has no more cards or pairs than flips, so two games never share a group.
-        group = np.where(of_each == UNKNOWN, len(values), self.start + of_each)
-        greatest = np.full(len(values) + 1, values.min())
+        spare_group = len(values)  # For the flips whose label is unknown.
+        group = np.where(labels == UNKNOWN, spare_group, self.start + labels)
+        greatest = np.full(spare_group + 1, values.min())
         np.maximum.at(greatest, group, values)
         return greatest[group]
 
-    def _least(self, values: np.ndarray, of_each: np.ndarray) -> np.ndarray:
+    def _least(self, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         return -self._greatest(-values, of_each)
 
     def _count_before(self, happens: np.ndarray) -> np.ndarray:

@@ -80,7 +80,7 @@ def _ways_of_choosing(lapse: str, has_target: bool) -> np.ndarray:
     chances = chain.chances_of(Memory(lapse=lapse))
     rows = []
     for recall, explore in itertools.product([0.0, 1.0], repeat=2):
-        # With one card of each kind, the chance of a card is the chance of the way that leads to it.
+        # With one unseen card and one card face down, `aim` divides by 1, and so gives the chance of each whole way.
         aims = chain.aim(recall, explore, chances, has_target, unseen=1, face_down=1)
         for_target, each_seen, each_unseen = map(float, aims)
         rows.append([for_target, each_unseen - each_seen, each_seen])

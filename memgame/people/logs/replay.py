@@ -138,4 +138,4 @@ def partners_in(games: Iterable[LoggedGame]) -> Partners:
                 found[second].add(first)
     if all(others == {face} for face, others in found.items()):
         return {}
-    return {face: others.pop() if len(others) == 1 else "" for face, others in found.items()}
+    return {face: next(iter(others)) if len(others) == 1 else "" for face, others in found.items()}
