@@ -88,16 +88,18 @@ def test_against_an_enumeration_of_real_cards(pairs, memory):
     law = mg.exact(pairs, memory)
     tables = {(frozenset(range(2 * pairs)), frozenset()): 1.0}
     for move in range(1, min(8, len(law.sizes)) + 1):
-        following, sizes = defaultdict(float), np.zeros(4)
+        following, sizes, squares = defaultdict(float), np.zeros(4), np.zeros(4)
         for (cards, seen), mass in tables.items():
             for a, chance_a in flip_chances(cards, seen, None, memory.m1, memory.m2, memory.lapse):
                 counts = [n for s in (seen, seen | {a}) for n in (sum(c ^ 1 in s for c in s) / 2, len(s))]
                 sizes += mass * chance_a * np.array(counts)
+                squares += mass * chance_a * np.array(counts) ** 2
                 for b, chance_b in flip_chances(cards, seen | {a}, a, memory.m3, memory.m4, memory.lapse):
                     gone = {a, b} if b == a ^ 1 else set()
                     following[cards - gone, (seen | {a, b}) - gone] += mass * chance_a * chance_b
         assert law.pmf.get(move, 0) == approx(following.pop((frozenset(), frozenset()), 0), abs=1e-12)
         assert law.sizes.loc[move].tolist() == approx(sizes, abs=1e-12)
+        assert (law.sizes_std.loc[move] ** 2).tolist() == approx(squares - sizes**2, abs=1e-12)
         tables = following
 
 
@@ -116,6 +118,20 @@ def test_quantiles():
     assert mg.exact(32, mg.Memory(m1=0.1)).cdf[55] == approx(0.508, abs=5e-4)
     with pytest.raises(ValueError, match="no longest game"):
         mg.exact(4, mg.Memory(m3=0.5)).quantile(1)
+
+
+def test_the_longest_game_is_the_last_quantile_however_unlikely_it_is():
+    assert mg.exact(90).pmf[179] < 1e-20
+    assert mg.exact(90).quantile(1) == mg.solitaire(90).quantile(1) == 179
+    assert mg.exact(90).cdf.max() <= 1
+
+
+def test_results_are_labelled():
+    law = mg.exact(4, mg.Memory.uniform(0.5, "random"))
+    assert law.memory == mg.Memory(0.5, 0.5, 0.5, 0.5, "random")
+    assert (law.pmf.name, law.pmf.index.name, law.sizes.index.name) == ("chance", "moves", "move")
+    quartiles = law.quantile([0.25, 0.75])
+    assert (quartiles.name, quartiles.index.name, list(quartiles.index)) == ("moves", "q", [0.25, 0.75])
 
 
 def test_changing_a_result_does_not_change_the_law():

@@ -86,8 +86,8 @@ class _Games:
         self.has_face = self.pair != UNKNOWN
         self.is_second = place % 2 == 1
         self.is_match = self.is_second & self.has_face & (self.pair == np.roll(self.pair, 1))
-        self.lowest_of_pair = self._least(self.card, of_each=self.pair)
-        self.highest_of_pair = self._greatest(self.card, of_each=self.pair)
+        self.lowest_of_pair = self._least(self.card, labels=self.pair)
+        self.highest_of_pair = self._greatest(self.card, labels=self.pair)
 
     def fit_their_decks(self) -> bool:
         one_deck = self.pairs == self.pairs[self.start]
@@ -95,7 +95,7 @@ class _Games:
         return bool((one_deck & card_fits & (self.pair < self.pairs)).all())
 
     def follow_the_rules(self) -> bool:
-        last_flip = self._greatest(self.row, of_each=self.card)
+        last_flip = self._greatest(self.row, labels=self.card)
         changes_face = self.pair != self.pair[last_flip]
         is_face_up = self.is_second & (self.card == np.roll(self.card, 1))
         is_taken = self.is_match | np.roll(self.is_match, -1)
@@ -107,7 +107,7 @@ class _Games:
         other_card = np.where(self.card == self.lowest_of_pair, self.highest_of_pair, self.lowest_of_pair)
         partner = np.where(self.has_face & (other_card != self.card), other_card, UNKNOWN)
         on_table = 2 * (self.pairs - self._count_before(self.is_match))
-        is_new = self.row == self._least(self.row, of_each=self.card)
+        is_new = self.row == self._least(self.row, labels=self.card)
         judgeable = self._count_before(is_new & ~self.has_face) < 2  # Two cards of unknown face might be a pair.
         return Flips(self.place, self.card, partner, on_table, own, judgeable)
 
@@ -131,7 +131,7 @@ class _Games:
         return greatest[group]
 
     def _least(self, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        return -self._greatest(-values, of_each)
+        return -self._greatest(-values, labels)
 
     def _count_before(self, happens: np.ndarray) -> np.ndarray:
         """How often something happened earlier in the game."""
