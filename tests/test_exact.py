@@ -4,11 +4,12 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from helpers import memories
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 import memgame as mg
+from memgame.paper.chain import rough_moves
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,45 @@ def test_against_an_enumeration_of_real_cards(pairs, memory):
         assert law.sizes.loc[move].tolist() == approx(sizes, abs=1e-12)
         assert (law.sizes_std.loc[move] ** 2).tolist() == approx(squares - sizes**2, abs=1e-12)
         tables = following
+
+
+@given(memories, memories)
+@settings(max_examples=5)
+@example(mg.Memory(0.3, 0.9, 0.7, 0.2, "random"), mg.Memory.uniform(0.5))
+def test_two_players_against_an_enumeration_of_real_cards(one, other):
+    for row, starter in [("first", 0), ("second", 1)]:
+        tables, leads = {(frozenset(range(4)), frozenset(), starter): 1.0}, defaultdict(float)
+        while sum(tables.values()) > 1e-11:
+            following = defaultdict(float)
+            for (cards, seen, mover), mass in tables.items():
+                memory = (one, other)[mover]
+                for a, chance_a in flip_chances(cards, seen, None, memory.m1, memory.m2, memory.lapse):
+                    for b, chance_b in flip_chances(cards, seen | {a}, a, memory.m3, memory.m4, memory.lapse):
+                        if b == a ^ 1:  # Whoever finds one pair of two also gets the other.
+                            leads[(2, -2)[mover]] += mass * chance_a * chance_b
+                        else:
+                            following[cards, seen | {a, b}, 1 - mover] += mass * chance_a * chance_b
+            tables = following
+        expected = {
+            "win": leads[2],
+            "draw": 0,
+            "loss": leads[-2],
+            "share": leads[2],
+            "lead": 2 * (leads[2] - leads[-2]),
+        }
+        assert mg.versus(2, one, other).loc[row].to_dict() == approx(expected, abs=1e-9)
+
+
+def test_a_draw_is_neither_a_win_nor_a_loss():
+    results = mg.versus(4, mg.Memory.uniform(0.6), mg.Memory(m3=0.3))
+    assert (results.draw > 0.1).all()
+    assert (results.win + results.draw + results.loss).tolist() == approx([1, 1])
+    assert results.share.tolist() == approx((results.win + results.draw / 2).tolist())
+
+
+@given(st.integers(1, 30), memories)
+def test_the_rough_length_is_near_the_mean(pairs, memory):
+    assert 0.9 < rough_moves(pairs, memory) / mg.exact(pairs, memory).mean <= 3
 
 
 @given(st.integers(1, 12), memories)

@@ -23,8 +23,11 @@ from memgame.people import (
     log_of,
 )
 from memgame.people.fitting import studies
+from memgame.people.fitting.choices import describe
 from memgame.people.fitting.flips import prepared
-from memgame.people.fitting.models import Fitted
+from memgame.people.fitting.likelihood import Evidence
+from memgame.people.fitting.models import Fitted, forgetting_of
+from memgame.people.fitting.search import maximum
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
 DROP = stats.chi2.ppf(0.95, 1) / 2
@@ -172,6 +175,31 @@ def test_the_half_life_and_its_interval_are_those_of_the_profile_likelihood():
     step = 2 ** (1 / 128) - 1  # The half-lives that are tried lie this far apart.
     assert [row.half_life_low, row.half_life, row.half_life_high] == pytest.approx([ends[0], best.x, ends[1]], rel=step)
     assert row.log_likelihood == pytest.approx(height_at(log, half_life=row.half_life), abs=1e-6)
+
+
+@pytest.mark.parametrize(("model", "span"), [("capacity", 2), ("capacity", 5), ("decay", 3.0)])
+def test_each_flip_is_described_as_the_second_likelihood_describes_it(model, span):
+    log = played(PaperPlayer(mg.Memory(0.1, 0.8, 0.3, 0.8)), 4)
+    expected = np.array(list(situations(log, **{SPANS[model]: span})))[:, :4]
+    assert np.transpose(describe(prepared(log)[1], forgetting_of(model, span))) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("truth", itertools.product([0, 0.04, 0.5, 0.97, 1], repeat=2), ids=str)
+def test_the_search_finds_a_known_peak_also_at_and_near_the_ends(truth):
+    # Counts in proportion to the chances at some point make that point the maximum (Gibbs's inequality).
+    cases = np.random.default_rng(1).dirichlet(np.ones(6), size=4)
+    first, second = truth
+    counts = np.outer([1 - first, first], [1 - second, second]).ravel() @ cases
+    peak = maximum(Evidence(*cases, counts))
+    assert (peak.first, peak.second) == pytest.approx(truth, abs=2e-6)
+    assert peak.height == pytest.approx(counts @ np.log(counts))
+
+
+def test_unfinished_games_count_and_a_missing_name_is_a_group():
+    log = pd.concat([typed("ABAB", [0], 2).assign(side="a"), typed("ABAB", [0], 2).assign(game=2, side=None)])
+    fits = mg.fit(log, by="side")
+    assert (fits.index.name, fits.games.tolist(), fits.flips.tolist()) == ("side", [1, 1], [1, 1])
+    assert fits.log_likelihood.tolist() == pytest.approx([math.log(1 / 4)] * 2)
 
 
 def test_a_capacity_player_plays_as_at_a_table_with_that_capacity():
@@ -322,6 +350,15 @@ def test_the_comparison_of_models_is_a_ratio_estimate_over_held_out_units(unit):
         low, high = gain + stats.t.ppf([0.025, 0.975], len(flips) - 1) * error
         expected = {"held_out": scores[model].sum() / len(log), "gain": gain, "low": low, "high": high}
         assert result.loc[model].to_dict() == pytest.approx(expected | {"better_for": (gains > 0).mean()})
+
+
+def test_models_compared_within_groups_add_up_each_players_own_flips():
+    log = played(DecayPlayer(2, MEMORY), 4, pairs=3)
+    log = log.assign(player=log.game % 2, condition=log.game > 2, mover=np.where(log.move == 2, "computer", "child"))
+    groups = [flips for _, flips in log.groupby("condition")]
+    totals = sum(compare_models(flips).held_out * (flips.mover == "child").sum() for flips in groups)
+    pd.testing.assert_series_equal(compare_models(log, "condition").held_out, totals / (log.mover == "child").sum())
+    assert totals.index.name == "model"
 
 
 def test_the_games_needed_scale_the_interval_of_300_games():

@@ -83,6 +83,15 @@ def test_a_stored_sweep_opens_and_refuses_other_parameters(tmp_path):
     (folder / "setting-000001.parquet").write_text("x")
     with pytest.raises(ValueError, match=r"setting-000001\.parquet is damaged"):
         mg.sweep(**same, folder=folder)
+    for parameters, cause in [
+        ("{", "_sweep.json is damaged"),
+        ('\ufeff{"memgame_sweep": 2}', "format 2, from a later"),
+    ]:
+        (folder / "_sweep.json").write_text(parameters, encoding="utf-8")
+        with pytest.raises(ValueError, match=cause):
+            mg.sweep(**same, folder=folder)
+    with pytest.raises(TypeError, match="folder must be a path"):
+        mg.sweep(**same, folder=3)
     with pytest.raises(ValueError, match="something other than a sweep"):
         mg.sweep(**same, folder=tmp_path)
 
@@ -152,6 +161,15 @@ def test_an_executor_that_is_shut_down_is_named():
 
     with pytest.raises(RuntimeError, match="executor: it was shut down"):
         mg.sweep(5, MEMORIES, executor=Quitting())
+
+
+def test_a_run_is_drawn_on_the_given_axes_with_its_own_law_where_there_is_one():
+    memory, (first, second, third) = mg.Memory(m3=0.5), plt.subplots(3)[1]
+    assert mg.simulate(4, memory, seed=1).plot(first) is first
+    assert mg.exact(4, memory).plot(second) is second
+    assert first.lines[0].get_xydata().tolist() == second.lines[0].get_xydata().tolist()
+    assert not mg.simulate(129, games=5, seed=1).plot(third).lines
+    plt.close("all")
 
 
 def test_results_show_and_plot_themselves():

@@ -67,6 +67,7 @@ def test_many_batches_on_any_number_of_workers():
 
 def test_an_unseeded_run_records_its_seed():
     run = mg.simulate(16, games=200)
+    assert run.sizes is None
     assert np.array_equal(run.moves, mg.simulate(16, games=200, seed=run.seed).moves)
     assert not np.array_equal(run.moves, mg.simulate(16, games=200, seed=run.seed + 1).moves)
 
@@ -112,7 +113,7 @@ def test_an_interrupt_stops_a_run_of_hours_and_its_threads():
         (lambda: mg.simulate(2.5), "pairs must be a whole number"),
         (lambda: mg.simulate(True), "pairs must be a whole number"),
         (lambda: mg.simulate("32"), "pairs must be a whole number"),
-        (lambda: mg.simulate(10_001), "pairs must be at most 10,000"),
+        (lambda: mg.simulate(10_001), "pairs must be at most 10,000 for a simulation"),
         (lambda: mg.simulate(32, 0.5), "memory must be a Memory"),
         (lambda: mg.simulate(32, games=float("nan")), "games must be a whole number"),
         (lambda: mg.simulate(32, games=10**12), "too large for memory"),
@@ -124,9 +125,21 @@ def test_an_interrupt_stops_a_run_of_hours_and_its_threads():
         (lambda: mg.sweep(32, [0.5]), "memories must be a Memory"),
         (lambda: mg.sweep(32, [mg.Memory()] * 200, games=10**6), "too large for memory"),
         (lambda: mg.sweep(32, mg.Memory(), executor=2), "executor must be"),
+        (lambda: mg.sweep([], mg.Memory()), "pairs is empty"),
+        (lambda: mg.sweep(4, mg.Memory(), games=0), "games must be at least 1"),
+        (lambda: mg.sweep(4, mg.Memory(), workers=0), "workers must be at least 1"),
+        (lambda: mg.sweep(4, mg.Memory(), sizes=1), "sizes must be True or False"),
+        (lambda: mg.sweep(4, mg.Memory(), counts=1), "counts must be True or False"),
+        (lambda: mg.sweep(4, mg.Memory(), sizes=True, counts=True), "ask for one at a time"),
+        (lambda: mg.sweep([1] * 1001, [mg.Memory()] * 1000, games=10**6), "settings must be at most 1,000,000"),
+        (lambda: mg.exact_means([], mg.Memory()), "pairs is empty"),
+        (lambda: mg.exact_means(4, mg.Memory(), workers=0), "workers must be at least 1"),
+        (lambda: mg.versus(65, mg.Memory(), mg.Memory()), "pairs must be at most 64 for an exact result"),
+        (lambda: mg.versus(4, mg.Memory(), 0.5), "other must be a Memory"),
+        (lambda: mg.Memory.uniform(2), "chance must be a chance"),
         (lambda: mg.exact(0), "pairs must be at least 1"),
-        (lambda: mg.exact(1001), "pairs must be at most 1,000"),
-        (lambda: mg.exact(129).pmf, "pairs must be at most 128"),
+        (lambda: mg.exact(1001), "pairs must be at most 1,000 for an exact law"),
+        (lambda: mg.exact(129).pmf, "pairs must be at most 128 for the exact distribution"),
         (lambda: mg.exact(4).quantile(50), "q must be a chance"),
         (lambda: mg.Memory(m3=50), r"m3 must be a chance from 0 to 1, not 50 \(for 50%, write 0.5\)"),
         (lambda: mg.Memory(m2=float("nan")), "m2 must be a chance"),
