@@ -6,7 +6,8 @@ import numpy as np
 
 from memgame._engine.states import State, Transitions, as_matrix, number_of
 
-_NEGLIGIBLE = 1e-280  # Below this, chances turn into subnormal floats, which are very slow.
+_SMALLEST = 1e-280  # Below this, chances turn into subnormal floats, which are very slow.
+_NEGLIGIBLE = 1e-40  # Beside the chance of ending now, this share cannot show in any digit of a later result.
 _FIRST_PRUNING = 32
 
 
@@ -38,15 +39,16 @@ class StateChances:
         """A finished game counts as zero."""
         return np.einsum("ms,s->m", self._measures, self._chances)  # Unlike BLAS, the same on any number of cores.
 
-    def move(self) -> float:
+    def move(self, keep_tiny_chances: bool) -> float:
         """Make one move, and return the chance that the game ends with it."""
         self._chances = self._step @ self._chances
         finished, self._chances[0] = self._chances[0], 0.0
-        self._chances[self._chances < _NEGLIGIBLE] = 0.0
+        smallest = _SMALLEST if keep_tiny_chances else max(_NEGLIGIBLE * finished, _SMALLEST)
+        self._chances[self._chances < smallest] = 0.0
         self._moves += 1
         if self._moves == self._next_pruning:
             self._prune()
-            self._next_pruning += self._next_pruning // 4
+            self._next_pruning += self._next_pruning // 8
         return float(finished)
 
     def _prune(self) -> None:

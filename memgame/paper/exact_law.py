@@ -79,10 +79,11 @@ def follow_forward(pairs: int, memory: Memory) -> MoveByMove:
     with progress_bar(2 * chain.rough_moves(pairs, memory), "Solving") as bar:
         while (unfinished := state_chances.unfinished()) > 0:
             # Perfect play ends within 2n - 1 moves, so until then even the tiniest chance is followed.
-            if unfinished <= TAIL and len(finishing) >= 2 * pairs:
+            is_early = len(finishing) < 2 * pairs
+            if unfinished <= TAIL and not is_early:
                 break
             sizes.append(state_chances.mean_measures())
-            finishing.append(state_chances.move())
+            finishing.append(state_chances.move(keep_tiny_chances=is_early))
             bar.update()
     means, squares = np.hsplit(np.array(sizes), 2)
     return MoveByMove(np.array(finishing), means, squares, unfinished)
