@@ -11,11 +11,6 @@ def where(condition: Any, if_true: Any, if_false: Any) -> Any:
     return np.where(condition, if_true, if_false)
 
 
-def entry(values: np.ndarray, place: Any) -> Any:
-    """`values[place]`, for each row if there are several."""
-    return values[..., place]
-
-
 def indexable(items: Sequence[Any]) -> Sequence[Any]:
     """The same items. Compiled, a long tuple becomes an array on the stack, so that a loop over it can be unrolled."""
     return items
@@ -24,7 +19,6 @@ def indexable(items: Sequence[Any]) -> Sequence[Any]:
 # What Numba compiles in place of a function that is written for arrays.
 COMPILED_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {
     where: lambda condition, if_true, if_false: if_true if condition else if_false,
-    entry: lambda values, place: values[np.uint64(place)],  # An unsigned index spares the test for a negative one.
 }
 
 

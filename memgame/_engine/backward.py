@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memgame._engine.arrays import entry, indexable, where
-from memgame._engine.compiling import compiled, is_worth_compiling
+from memgame._engine.arrays import indexable, where
+from memgame._engine.compiling import ROWS_AT_ONCE, compiled, is_worth_compiling
 from memgame._engine.states import Parameters, PathsFrom, State, consecutive_runs, count_of_states
 from memgame._engine.threads import side_by_side, worker_count
 from memgame._progress import progress_bar
@@ -44,7 +44,7 @@ def solve_backward(
     stages = [recurrence.stage_of(state) for state in wanted]
     last_stage = max(stages)
     threads, states = worker_count(workers), count_of_states(total)
-    use_compiler = is_worth_compiling("backward", 1e-3 * last_stage + 5e-7 * states * len(settings))
+    use_compiler = is_worth_compiling("backward", 2e-3 + 1e-4 * last_stage + 6e-7 * states * len(settings))
     # Pause at the wanted stages to read them, and often enough besides to show progress and to be interrupted.
     stages_a_pause = max(last_stage * _STATES_A_PIECE // states, 1)
     pauses = sorted({*stages, *range(0, last_stage, stages_a_pause)})
@@ -95,7 +95,7 @@ def _place(stage: Any, state: State, total: int) -> Any:
     return ((stage & (_STAGES_KEPT - 1)) * side + state[2] + _MARGIN) * side + state[1] + _MARGIN
 
 
-def _second_counts(stage: int, third: Any, total: int, weights: tuple[int, int]) -> tuple[Any, Any]:
+def _second_counts(stage: Any, third: Any, total: int, weights: tuple[int, int]) -> tuple[Any, Any]:
     """The range of the second count, at this stage and third count, in which the first is not negative or too large."""
     rest = stage - weights[1] * third
     excess = rest + third - total  # By this much the sum would be too large if the second count were 0.
@@ -103,13 +103,57 @@ def _second_counts(stage: int, third: Any, total: int, weights: tuple[int, int])
     return np.maximum((excess + saving - 1) // saving, 0), rest // weights[0] + 1
 
 
+def _leaving(path: tuple[Any, State], stage: Any, state: State, total: int, weights: tuple[int, int]) -> Any:
+    """A path's chance of leaving the state, and the place of the values at its end."""
+    chance, end = path
+    drop = state[0] - end[0] + weights[0] * (state[1] - end[1]) + weights[1] * (state[2] - end[2])
+    return where(drop > 0, chance, 0.0), _place(stage - drop, end, total)
+
+
+# In NumPy
+
+
+def _solve_as_arrays(
+    recurrence: Recurrence, first: int, last: int, total: int, parameters: Parameters, *kept: np.ndarray
+) -> None:
+    """Paths do not depend on the values, so many stages' are listed at once, which saves most of the calls."""
+    paths_from, stage_of, solve = recurrence
+    weights = stage_of((0, 1, 0)), stage_of((0, 0, 1))
+    settings = len(kept[0])
+    stages_at_once = max(ROWS_AT_ONCE * stage_of((0, 0, total)) // (count_of_states(total) * settings), 1)
+    for start in range(first, last + 1, stages_at_once):
+        stages = np.arange(start, min(start + stages_at_once, last + 1))
+        stage, state = _states_at(stages, total, weights)
+        leavings = [_leaving(path, stage, state, total, weights) for path in paths_from(state, parameters)]
+        chances = np.stack([np.broadcast_to(chance, (settings, len(stage))) for chance, _ in leavings])
+        ends = np.stack([end for _, end in leavings])
+        places = _place(stage, state, total)
+
+        edges = np.searchsorted(stage, [*stages, last + 1])
+        for one_stage in itertools.starmap(slice, itertools.pairwise(edges)):
+            later = [values[:, ends[:, one_stage]].swapaxes(0, 1) for values in kept]
+            exits = list(zip(chances[:, :, one_stage], *later, strict=True))
+            for values, solved in zip(kept, solve(exits), strict=True):
+                values[:, places[one_stage]] = solved
+
+
+def _states_at(stages: np.ndarray, total: int, weights: tuple[int, int]) -> tuple[np.ndarray, State]:
+    """The states of these stages in order, and the stage of each."""
+    stage, third = (grid.ravel() for grid in np.meshgrid(stages, np.arange(total + 1), indexing="ij"))
+    run, second = consecutive_runs(*_second_counts(stage, third, total, weights))
+    stage, third = stage[run], third[run]
+    return stage, (stage - weights[0] * second - weights[1] * third, second, third)
+
+
+# In machine code
+
+
 def _exit(path: tuple[Any, State], here: tuple[Any, ...]) -> tuple[Any, Any, Any]:
     """A path's chance of leaving the state, and the two values at its end."""
-    chance, end = path
     stage, state, total, weights, values, more_values = here
-    drop = state[0] - end[0] + weights[0] * (state[1] - end[1]) + weights[1] * (state[2] - end[2])
-    place = _place(stage - drop, end, total)
-    return where(drop > 0, chance, 0.0), entry(values, place), entry(more_values, place)
+    chance, place = _leaving(path, stage, state, total, weights)
+    unsigned = np.uint64(place)  # This spares the test for a negative index.
+    return chance, values[unsigned], more_values[unsigned]
 
 
 def _four_exits(paths: Any, here: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -120,19 +164,6 @@ def _exits(paths: Any, here: tuple[Any, ...]) -> Sequence[Any]:
     """Written out, because Numba cannot build a tuple in a loop."""
     half = _four_exits(paths[:4], here) + _four_exits(paths[4:8], here)
     return half + _four_exits(paths[8:12], here) + _four_exits(paths[12:], here)
-
-
-def _solve_as_arrays(
-    recurrence: Recurrence, first: int, last: int, total: int, parameters: Parameters, *kept: np.ndarray
-) -> None:
-    paths_from, stage_of, solve = recurrence
-    weights = stage_of((0, 1, 0)), stage_of((0, 0, 1))
-    for stage in range(first, last + 1):
-        third, second = consecutive_runs(*_second_counts(stage, np.arange(total + 1), total, weights))
-        state = stage - stage_of((0, second, third)), second, third
-        exits = _exits(paths_from(state, parameters), (stage, state, total, weights, *kept))
-        for values, solved in zip(kept, solve(exits), strict=True):
-            values[:, _place(stage, state, total)] = solved
 
 
 @functools.cache

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 # Loading Numba and its cached code takes about this long, and compiling afresh several times longer.
 PLAIN_SECONDS = 1.0
-_ROWS_AT_ONCE = 16_384  # Few enough for NumPy's intermediate arrays to stay in the processor's cache.
+ROWS_AT_ONCE = 16_384  # Few enough for NumPy's intermediate arrays to stay in the processor's cache.
 
 _seconds_asked: defaultdict[str, float] = defaultdict(float)
 _registered: set[Callable[..., Any]] = set()
@@ -58,7 +58,7 @@ def run_on_rows(kernel: Callable[..., None], rows: int, use_compiler: bool, *arg
     if use_compiler:
         compiled(kernel)(numbers, *arguments)
     else:
-        kernel(np.split(numbers, range(_ROWS_AT_ONCE, rows, _ROWS_AT_ONCE)), *arguments)
+        kernel(np.split(numbers, range(ROWS_AT_ONCE, rows, ROWS_AT_ONCE)), *arguments)
 
 
 @functools.cache
