@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,6 +81,11 @@ class Run:
     seed: int
     moves: np.ndarray
     sizes: pd.DataFrame | None
+
+    @property
+    def setting(self) -> dict[str, object]:
+        """What was played, as the columns with which a table of results begins."""
+        return {"pairs": self.pairs, **asdict(self.memory)}
 
     @property
     def games(self) -> int:
