@@ -72,14 +72,14 @@ class PaperPlayer:
         >>> PaperPlayer().choose(table.view(), Random(1))
         0
         """
-        memory, targets = self.memory, view.targets
+        memory = self.memory
         if view.rules.passing == "never" and min(memory.m1, memory.m2, memory.m3, memory.m4) < 1:
             raise ValueError("a player with lapses may flip two known cards, so it cannot play under passing='never'")
         recall, explore = (memory.m3, memory.m4) if view.face_up else (memory.m1, memory.m2)
         if rng.random() < recall:
-            if targets:
+            if targets := view.targets:
                 return rng.choice(targets)
-        elif self.slips(bool(targets), rng):
+        elif self.slips(bool(view.targets), rng):
             return rng.choice(view.face_down)
         unseen = view.unseen
         if unseen and rng.random() < explore:

@@ -1,5 +1,6 @@
 """The rules of the game."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from numbers import Integral
@@ -40,6 +41,8 @@ class Table:
         scores: the pairs that each seat has won.
         flips: every card turned over so far.
         movers: the seat that made each move.
+        stalled: whether the game has ended with cards left: all have passed, or the rules' patience has run out.
+        finished: whether the game is over.
 
     >>> table = Table("ABBA")
     >>> table.flip(1), table.flip(2)
@@ -63,25 +66,18 @@ class Table:
         self.moves = 0
         self.flips: list[Flip] = []
         self.movers: list[int] = []
+        self.stalled = False
+        self.finished = False
         self._rng = rng
         self._cards = dict(enumerate(self.deck))  # Those still on the table, by position.
-        self._face_up: list[Flip] = []
+        self._positions = tuple(self._cards)  # Of those cards, in order.
+        self._face_up: tuple[Flip, ...] = ()
+        self._history = [] if rules.forgets else self.flips  # What players are told of the flips.
         self._seen: dict[int, Face] = {}  # Oldest first.
         self._bag: dict[int, Face] = {}
         self._passes = 0  # In a row.
         self._last_match = 0  # The number of that move.
         self._seen_before = 0  # How many cards had been seen when this move began.
-
-    @property
-    def stalled(self) -> bool:
-        """Whether the game has ended with cards left: all have passed, or the rules' patience has run out."""
-        since_a_match = self.moves - self._last_match
-        return self._passes == len(self.scores) or since_a_match >= self.rules.patience * len(self.deck)
-
-    @property
-    def finished(self) -> bool:
-        """Whether the game is over."""
-        return not self._cards or self.stalled
 
     @property
     def may_pass(self) -> bool:
@@ -104,26 +100,32 @@ class Table:
         >>> Table("ABBA").view().unseen
         [0, 1, 2, 3]
         """
-        face_down, face_up = list(self._cards), tuple(self._face_up)
+        face_down, face_up = self._positions, self._face_up
         for flip in face_up:
-            face_down.remove(flip.position)
+            place = bisect_left(face_down, flip.position)
+            face_down = face_down[:place] + face_down[place + 1 :]
         if self.rules.simultaneous:
             face_up = tuple(flip._replace(face=None) for flip in face_up)
-        history = [] if self.rules.forgets else self.flips
+        seen = self._seen.copy()
+        new_cards = len(seen) - self._seen_before if face_up else 0
+        move = self.moves + 1
+        scores = tuple(self.scores)
+        bag = self._bag_as_shown() if self._bag else _NO_BAG
+        # Naming the arguments would add a tenth to the time of a game.
         return View(
-            face_down=tuple(face_down),
-            face_up=face_up,
-            seen=dict(self._seen),
-            new_cards=len(self._seen) - self._seen_before if face_up else 0,
-            move=self.moves + 1,
-            seat=self.seat,
-            scores=tuple(self.scores),
-            passes=self._passes,
-            may_pass=self.may_pass,
-            bag=self._bag_as_shown() if self._bag else _NO_BAG,
-            rules=self.rules,
-            _flips=history,
-            _flips_made=len(history),
+            face_down,
+            face_up,
+            seen,
+            new_cards,
+            move,
+            self.seat,
+            scores,
+            self._passes,
+            self.may_pass,
+            bag,
+            self.rules,
+            self._history,
+            len(self._history),
         )
 
     def flip(self, position: int) -> Face:
@@ -136,27 +138,29 @@ class Table:
             The card's face, or None while simultaneous rules still hide it.
         """
         self.check(position)
-        flip = Flip(self.moves + 1, int(position), self._cards[position])
+        rules, face_up, face = self.rules, self._face_up, self._cards[position]
+        flip = Flip(self.moves + 1, int(position), face)
         partner = None
-        for other in self._face_up:
-            if other.face == flip.face:
+        for other in face_up:
+            if other.face == face:
                 partner = other
-        last = len(self._face_up) + 1 == self.rules.flips
-        if not self._face_up:
+        last = len(face_up) + 1 == rules.flips
+        if not face_up:
             self._seen_before = len(self._seen)
-        elif last and not partner and self.rules.passing == "never":
+        elif last and not partner and rules.passing == "never":
             self._check_not_idle(flip)
-        self._face_up.append(flip)
-        if self.rules.simultaneous and not last:
-            return None
-        for shown in self._face_up if self.rules.simultaneous else [flip]:
-            self._show(shown)
+        self._face_up += (flip,)
+        if rules.simultaneous:
+            if not last:
+                return None
+            self._show(face_up[0])
+        self._show(flip)
         if partner:
             self._win(partner, flip)
         if partner or last:
-            self._end_move(again=bool(partner))
             self._passes = 0
-        return flip.face
+            self._end_move(again=bool(partner))
+        return face
 
     def pass_turn(self) -> None:
         """Let the next player move.
@@ -204,13 +208,16 @@ class Table:
 
     def _show(self, flip: Flip) -> None:
         self.flips.append(flip)
-        self._bag.pop(flip.position, None)
-        self._seen.pop(flip.position, None)
-        self._seen[flip.position] = flip.face
+        _, position, face = flip
+        if self._bag:
+            self._bag.pop(position, None)
+        self._seen.pop(position, None)
+        self._seen[position] = face
 
     def _win(self, *pair: Flip) -> None:
         for flip in pair:
             del self._cards[flip.position], self._seen[flip.position]
+        self._positions = tuple(self._cards)
         self.scores[self.seat] += 1
         self._last_match = self.moves + 1
 
@@ -221,11 +228,14 @@ class Table:
                 del self._seen[oldest]
         if self.rules.bag:
             self._mix_bag()
-        self._face_up = []
+        self._face_up = ()
         self.moves += 1
         self.movers.append(self.seat)
         if not again:
             self.seat = (self.seat + 1) % len(self.scores)
+        all_passed = self._passes == len(self.scores)
+        self.stalled = all_passed or self.moves - self._last_match >= self.rules.patience * len(self.deck)
+        self.finished = self.stalled or not self._cards
 
     def _bag_as_shown(self) -> Bag:
         """Positions and faces are sorted separately, so that the order gives nothing away."""

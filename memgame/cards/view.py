@@ -107,14 +107,30 @@ class View:
     @property
     def known_pairs(self) -> list[list[int]]:
         """The positions of each pair whose two cards have both been seen."""
-        if len(set(self.seen.values())) == len(self.seen):  # No face has been seen twice.
-            return []
-        return [group for group in self.by_face.values() if len(group) >= 2]
+        first_with: dict[Face, int] = {}
+        groups: dict[Face, list[int]] = {}
+        for position, face in self.seen.items():
+            if face not in first_with:
+                first_with[face] = position
+            elif face not in groups:
+                groups[face] = [first_with[face], position]
+            else:
+                groups[face].append(position)
+        return [groups[face] for face in first_with if face in groups] if groups else []
 
     @property
     def targets(self) -> list[int]:
         """The cards worth recalling: before a move, those of known pairs; during one, those that would match."""
+        targets = []
         if not self.face_up:
-            return [position for pair in self.known_pairs for position in pair]
-        faces = [self.seen[flip.position] for flip in self.face_up if flip.position in self.seen]
-        return [position for position, face in self.seen.items() if face in faces and position in self.face_down]
+            for pair in self.known_pairs:
+                targets += pair
+            return targets
+        faces = set()
+        for flip in self.face_up:
+            if flip.position in self.seen:
+                faces.add(self.seen[flip.position])
+        for position, face in self.seen.items():
+            if face in faces and position in self.face_down:
+                targets.append(position)
+        return targets
