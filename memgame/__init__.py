@@ -6,7 +6,7 @@
 >>> abs(run.mean - law.mean) < 3 * run.standard_error
 True
 
-`simulate` and `sweep` play the paper's player; `exact`, `exact_means` and `versus` solve it.
+`simulate` and `sweep` play the paper's player, or any other; `exact`, `exact_means` and `versus` solve the paper's.
 `solitaire` and `duel` solve best play, and `opponent` makes a player of a chosen strength.
 `read_log` and `fit` estimate a real person's memory.
 The parts `cards`, `optimal`, `people`, `board`, `matchgame`, `fortyone`, `course` and `report` have the rest.
@@ -55,24 +55,24 @@ if TYPE_CHECKING:
     from memgame import optimal, people
     from memgame import report as report
     from memgame import tournaments as tournaments
+    from memgame.experiments.simulation import Run, simulate
+    from memgame.experiments.sweeps import exact_means, sweep
     from memgame.law import Law
     from memgame.opponents import Opponent, OutOfReach, opponent
     from memgame.optimal import Duel, Solitaire, duel, solitaire
     from memgame.paper.exact_law import Exact, exact
-    from memgame.paper.simulation import Run, simulate
-    from memgame.paper.sweeps import exact_means, sweep
     from memgame.paper.two_players import versus
     from memgame.people import fit, read_log
     from memgame.tournaments import Tournament
 else:
     _PARTS = ["board", "course", "fortyone", "matchgame", "optimal", "people", "report", "tournaments"]
     _NAMES_IN = {
+        "experiments.simulation": ["Run", "simulate"],
+        "experiments.sweeps": ["exact_means", "sweep"],
         "law": ["Law"],
         "opponents": ["Opponent", "OutOfReach", "opponent"],
         "optimal": ["Duel", "Solitaire", "duel", "solitaire"],
         "paper.exact_law": ["Exact", "exact"],
-        "paper.simulation": ["Run", "simulate"],
-        "paper.sweeps": ["exact_means", "sweep"],
         "paper.two_players": ["versus"],
         "people": ["fit", "read_log"],
         "tournaments": ["Tournament"],

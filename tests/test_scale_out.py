@@ -14,7 +14,7 @@ import pytest
 from helpers import needs
 
 import memgame as mg
-from memgame._engine import batches
+from memgame._engine import simulators
 from memgame.cli import main
 from memgame.course.checking import fit_p_value
 
@@ -42,7 +42,7 @@ class Counting(ThreadPoolExecutor):
 
 
 def test_counts_are_those_of_the_games(monkeypatch):
-    monkeypatch.setattr(batches, "_MOVES_A_BATCH", 5000)
+    monkeypatch.setattr(simulators, "MOVES_A_BATCH", 5000)
     counted = mg.sweep([6, 70], MEMORIES, 700, seed=1, counts=True).set_index(["setting", "moves"]).games
     assert counted.to_dict() == mg.sweep([6, 70], MEMORIES, 700, seed=1).groupby(["setting", "moves"]).size().to_dict()
 
@@ -85,7 +85,7 @@ def test_a_stored_sweep_opens_and_refuses_other_parameters(tmp_path):
         mg.sweep(**same, folder=folder)
     for parameters, cause in [
         ("{", "_sweep.json is damaged"),
-        ('\ufeff{"memgame_sweep": 2}', "format 2, from a later"),
+        ('\ufeff{"memgame_sweep": 3}', "format 3, from a later"),
     ]:
         (folder / "_sweep.json").write_text(parameters, encoding="utf-8")
         with pytest.raises(ValueError, match=cause):

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import memgame as mg
-from memgame._engine import batches
+from memgame._engine import simulators
 from memgame.course.checking import fit_p_value
 from memgame.paper.chain import rough_moves
 
@@ -35,7 +35,7 @@ def test_twenty_million_games_show_no_bias_and_no_shared_streams():
     moves = mg.simulate(6, memory, 20_000_000, seed=2).moves
     assert fit_p_value(moves, mg.exact(6, memory).pmf) > 1e-4
     scores = ((moves - moves.mean()) / moves.std()).astype(np.float32)
-    batch = int(batches._MOVES_A_BATCH / rough_moves(6, memory))
+    batch = int(simulators.MOVES_A_BATCH / rough_moves(6, memory))
     for lag in (1, 2, 8, 512, 65536, batch):
         assert abs(np.mean(scores[lag:] * scores[:-lag], dtype=float)) < 4.5 / len(moves) ** 0.5
 

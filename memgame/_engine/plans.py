@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memgame import _checks
-from memgame._engine.walks import Walk
+from memgame._engine.simulators import Simulator
 
 MAX_GAMES = 100_000_000
 MAX_GAMES_COUNTED = 10_000_000_000
@@ -17,9 +17,9 @@ _BYTES_A_ROW = 100
 
 
 class Plan(NamedTuple):
-    """So many games of each walk. With `sizes` those are averaged; with `counts`, single lengths are not kept."""
+    """So many games of each setting. With `sizes` those are averaged; with `counts`, single lengths are not kept."""
 
-    walks: Sequence[Walk]
+    simulators: Sequence[Simulator]
     games: int
     seed: int
     sizes: bool
@@ -27,7 +27,7 @@ class Plan(NamedTuple):
 
 
 class Played(NamedTuple):
-    """The games of one walk.
+    """The games of one setting.
 
     Attributes:
         moves: the length of each game; with `counts`, each length that occurred.
@@ -41,7 +41,7 @@ class Played(NamedTuple):
 
 
 def plan_for(
-    walk_of: Callable[..., Walk],
+    simulator_of: Callable[..., Simulator],
     settings: Sequence[tuple[Any, ...]],
     games: int,
     seed: int,
@@ -49,23 +49,23 @@ def plan_for(
     counts: bool = False,
     as_rows: bool = False,
 ) -> Plan:
-    """A plan with a walk for each setting. One whose results would not fit in memory is refused.
+    """A plan with a simulator for each setting. One whose results would not fit in memory is refused.
 
     `as_rows` says that each game will become a row of a DataFrame, which takes more room than its length alone.
     """
     if not counts:
         _check_room_for(len(settings) * games, _BYTES_A_ROW if as_rows else _BYTES_A_LENGTH)
     _checks.whole("games", games, 1, MAX_GAMES_COUNTED, purpose="for one setting")
-    walks, moves = [], 0.0
+    simulators, moves = [], 0.0
     for setting in settings:
-        walks.append(walk_of(*setting))
-        moves += walks[-1].rough_moves
+        simulators.append(simulator_of(*setting))
+        moves += simulators[-1].rough_moves
         if sizes and moves > MAX_MOVES_WITH_SIZES:
             raise ValueError(
                 f"sizes: curves of {moves:,.0f} moves or more are too large for memory; "
                 f"the limit is {MAX_MOVES_WITH_SIZES:,}, so use fewer pairs or sizes=False"
             )
-    return Plan(walks, games, seed, sizes, counts)
+    return Plan(simulators, games, seed, sizes, counts)
 
 
 def _check_room_for(games: int, bytes_a_game: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -72,15 +73,8 @@ class Game:
 
         if self.rules.flips != 2 or self.rules.bag:
             raise ValueError("sizes are defined for two flips a move and no bag")
-        table = Table(self.deck, rules=Rules(patience=self.rules.patience))
-        counts = []
-        for flip in self.flips:
-            view = table.view()
-            counts.append((len(view.known_pairs), len(view.seen)))
-            table.flip(flip.position)
-        rows = [first + second for first, second in zip(counts[::2], counts[1::2], strict=True)]
         moves = pd.Index([flip.move for flip in self.flips[::2]], name="move")
-        return pd.DataFrame(rows, index=moves, columns=list(SIZES))
+        return pd.DataFrame(sizes_by_move(self.flips), index=moves, columns=list(SIZES))
 
     def __repr__(self) -> str:
         facts = [f"{len(self.deck) // 2} pairs in {self.moves} moves"]
@@ -89,6 +83,24 @@ class Game:
         if self.stalled:
             facts.append("stalled")
         return f"<Game of {', '.join(facts)}>"
+
+
+def sizes_by_move(flips: Sequence[Flip]) -> list[tuple[int, int, int, int]]:
+    """M1 to M4 for each move of two flips."""
+    seen: dict[Face, set[int]] = defaultdict(set)  # The positions of the seen cards, by face.
+    known_pairs = cards = 0
+    before = []
+    for number, (_, position, face) in enumerate(flips):
+        before.append((known_pairs, cards))
+        if position not in seen[face]:
+            seen[face].add(position)
+            cards += 1
+            known_pairs += len(seen[face]) == 2
+        if number % 2 and flips[number - 1].face == face:
+            seen[face] -= {flips[number - 1].position, position}
+            cards -= 2
+            known_pairs -= len(seen[face]) < 2
+    return [first + second for first, second in zip(before[::2], before[1::2], strict=True)]
 
 
 def checked_player(player: Any, name: str = "players") -> Player:

@@ -20,9 +20,9 @@ from memgame import _checks
 from memgame._engine.threads import ExecutorStopped
 from memgame._uncertainty import standard_error
 from memgame.cli.printing import note, print_table
+from memgame.experiments.sweeps import exact_means, sweep
 from memgame.memory import CHANCES, READINGS, Memory
 from memgame.paper.exact_law import MAX_PAIRS
-from memgame.paper.sweeps import exact_means, sweep
 
 EXAMPLES = [
     "memgame simulate --pairs 32 --m3 0.5 --games 100000 --seed 1",

@@ -11,13 +11,16 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks
+from memgame._engine.plans import Plan
+from memgame._engine.simulators import Simulator
 from memgame._files import write_atomically
+from memgame.experiments.at_the_table import TableSimulator
+from memgame.experiments.settings import RESULT_COLUMNS, Setting, description
 from memgame.memory import Memory
 
-FORMAT = 1
+FORMAT_OF_MEMORIES, FORMAT_WITH_PLAYERS = 1, 2
 _PARAMETERS = "_sweep.json"  # Parquet readers pass over names that begin with an underscore or a dot.
 
-Setting = tuple[int, Memory]
 Columns = dict[str, np.ndarray]
 
 
@@ -39,12 +42,14 @@ class SweepFolder:
     def seed(self) -> int | None:
         return self._saved.get("seed")
 
-    def resume(self, settings: Sequence[Setting], games: int, seed: int, row_kind: str) -> dict[int, Columns]:
+    def resume(self, settings: Sequence[Setting], plan: Plan, row_kind: str) -> dict[int, Columns]:
         """Begin this sweep, or check that it is the one begun here. Returns the results of the settings saved."""
-        listed = [[pairs, *astuple(memory)] for pairs, memory in settings]
-        wanted = {"memgame_sweep": FORMAT, "seed": seed, "games": games, "rows": row_kind, "settings": listed}
+        listed = [_listed(*each, plan.games) for each in zip(settings, plan.simulators, strict=True)]
+        wanted = {"seed": plan.seed, "games": plan.games, "rows": row_kind, "settings": listed}
         if not self._saved:
-            write_atomically(self.folder / _PARAMETERS, json.dumps(wanted) + "\n")
+            has_players = any(not isinstance(setting.player, Memory) for setting in settings)
+            version = FORMAT_WITH_PLAYERS if has_players else FORMAT_OF_MEMORIES
+            write_atomically(self.folder / _PARAMETERS, json.dumps({"memgame_sweep": version, **wanted}) + "\n")
         elif differing := [name for name in wanted if wanted[name] != self._saved.get(name)]:
             was = ", ".join(map(self._described, differing))
             raise ValueError(f"folder: {self.folder} holds a sweep with {was}; repeat those, or choose another folder")
@@ -54,7 +59,10 @@ class SweepFolder:
         write_atomically(self._path(number), rows.to_parquet(index=False))
 
     def _described(self, name: str) -> str:
-        return "other settings" if name == "settings" else f"{name}={self._saved.get(name)}"
+        if name != "settings":
+            return f"{name}={self._saved.get(name)}"
+        has_players = self._saved["memgame_sweep"] == FORMAT_WITH_PLAYERS
+        return "other settings, or a player that has been edited since" if has_players else "other settings"
 
     def _path(self, number: int) -> Path:
         return self.folder / f"setting-{number:06}.parquet"
@@ -66,7 +74,7 @@ class SweepFolder:
             found = saved["memgame_sweep"]
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"folder: {path} is damaged, so the sweep cannot resume") from None
-        if found != FORMAT:
+        if found not in (FORMAT_OF_MEMORIES, FORMAT_WITH_PLAYERS):
             raise ValueError(f"folder: {self.folder} has format {found}, from a later memgame")
         return saved
 
@@ -74,7 +82,19 @@ class SweepFolder:
         path = self._path(number)
         try:
             rows = pd.read_parquet(path)
-            first_result = rows.columns.get_loc("lapse") + 1
-            return {name: rows[name].to_numpy() for name in rows.columns[first_result:]}
-        except (OSError, ValueError, KeyError):
-            raise ValueError(f"folder: {path} is damaged; delete it, and it will be played again") from None
+        except (OSError, ValueError):
+            rows = pd.DataFrame()
+        if "setting" not in rows:
+            raise ValueError(f"folder: {path} is damaged; delete it, and it will be played again")
+        return {name: rows[name].to_numpy() for name in rows if name in RESULT_COLUMNS}
+
+
+def _listed(setting: Setting, simulator: Simulator, games: int) -> list[Any]:
+    """A setting as the folder's parameters have it. A player's values are text, because JSON has no infinity."""
+    pairs, player = setting
+    if isinstance(player, Memory):
+        return [pairs, *astuple(player)]
+    parameters = {name: str(value) for name, value in description(player).items()}
+    if isinstance(simulator, TableSimulator):
+        return [pairs, parameters, simulator.fingerprint(games)]
+    return [pairs, parameters]

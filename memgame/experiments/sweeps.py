@@ -1,8 +1,9 @@
-"""Many settings at once, simulated or solved. A setting is a deck and a memory."""
+"""Many settings at once, simulated or solved."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,18 @@ import pandas as pd
 from memgame import _checks
 from memgame._engine.plans import Played, plan_for
 from memgame._engine.playing import play_plan
-from memgame.memory import CHANCES, READINGS, SIZES, Memory, checked_memory
-from memgame.paper import exact_law, simulation
-from memgame.paper.sweep_folder import Columns, Setting, SweepFolder
+from memgame.cards.players import PaperPlayer, Player
+from memgame.experiments.settings import Setting, checked_pairs, checked_player, description, simulator_of
+from memgame.experiments.sweep_folder import Columns, SweepFolder
+from memgame.memory import READINGS, SIZES, Memory, checked_memory
+from memgame.paper import exact_law
 
 MAX_SETTINGS = 1_000_000
 
 
 def sweep(
     pairs: int | Iterable[int],
-    memories: Memory | Iterable[Memory],
+    memories: Memory | Player | Iterable[Memory | Player],
     games: int = 1000,
     seed: int | None = None,
     executor: Executor | None = None,
@@ -30,13 +33,13 @@ def sweep(
     folder: str | os.PathLike[str] | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Play games with each memory, on one deck or on each of several.
+    """Play games with each memory or player, on one deck or on each of several.
 
     A setting gets the games that `simulate` gives it with the same seed, and new ones if it is listed again.
 
     Args:
         pairs: the number of pairs, or several such numbers.
-        memories: one memory, or several.
+        memories: one memory or player, or several.
         games: how many to play with each setting.
         seed: a whole number; by default a new one, which is kept in the result's `attrs["seed"]`.
         executor: any `concurrent.futures` executor, such as a cluster's, to play on. The games are the same.
@@ -47,14 +50,16 @@ def sweep(
         progress: show a bar if the sweep is long.
 
     Returns:
-        A row to a game, with the columns setting, pairs, m1 to m4, lapse, game and moves.
+        A row to a game, with the columns setting, pairs, m1 to m4, lapse, game and moves. If there are players,
+        `pairs` is followed by `player`, the name, and by each attribute that is a number, a text or a memory.
 
     >>> results = sweep(8, [Memory(m3=0.5), Memory()], games=100, seed=1)
     >>> results.shape, list(results.columns)
     ((200, 9), ['setting', 'pairs', 'm1', 'm2', 'm3', 'm4', 'lapse', 'game', 'moves'])
     """
-    decks = [simulation.checked_pairs(deck) for deck in _checks.several("pairs", pairs)]
-    settings = _settings(decks, _checked_memories(memories, len(decks)))
+    decks = [checked_pairs(deck) for deck in _checks.several("pairs", pairs)]
+    players = _listed(memories, checked_player, len(decks))
+    settings = [Setting(deck, player) for deck in decks for player in players]
     games = _checks.whole("games", games, 1)
     sizes, counts = _checks.flag("sizes", sizes), _checks.flag("counts", counts)
     if sizes and counts:
@@ -64,16 +69,17 @@ def sweep(
     saved = None if folder is None else SweepFolder(folder)
     seed = _checks.seed(saved.seed if saved and seed is None else seed)
     row_kind = "sizes" if sizes else "counts" if counts else "games"
-    plan = plan_for(simulation.walk_of, settings, games, seed, sizes, counts=row_kind != "games", as_rows=True)
-    results = saved.resume(settings, games, seed, row_kind) if saved else {}
+    plan = plan_for(simulator_of, settings, games, seed, sizes, counts=row_kind != "games", as_rows=True)
+    results = saved.resume(settings, plan, row_kind) if saved else {}
+    table = _setting_table(decks, players)
 
     def keep(number: int, played: Played) -> None:
         results[number] = _columns(played, row_kind)
         if saved:
-            saved.save(number, _joined([settings[number]], [results[number]]).assign(setting=number))
+            saved.save(number, _joined(table.iloc[[number]], [results[number]]))
 
     play_plan(plan, keep, workers, executor, progress, skipped=set(results))
-    rows = _joined(settings, [results[number] for number in range(len(settings))])
+    rows = _joined(table, [results[number] for number in range(len(settings))])
     rows.attrs["seed"] = seed
     return rows
 
@@ -95,19 +101,28 @@ def exact_means(
     [4.0, 9.0]
     """
     decks = [exact_law.checked_pairs(deck) for deck in _checks.several("pairs", pairs)]
-    memories = _checked_memories(memories, len(decks))
+    memories = _listed(memories, checked_memory, len(decks))
     means = exact_law.moments(decks, memories, workers)[:, :, 0]
-    return _setting_columns(_settings(decks, memories), 1).assign(mean=means.T.ravel())
+    return _setting_table(decks, memories).assign(mean=means.T.ravel())
 
 
-def _checked_memories(memories: Memory | Iterable[Memory], decks: int) -> list[Memory]:
-    checked = [checked_memory(memory, "each of memories") for memory in _checks.several("memories", memories)]
+def _listed(memories: Any, check: Callable[[Any, str], Any], decks: int) -> list[Any]:
+    checked = [check(memory, "each of memories") for memory in _checks.several("memories", memories)]
     _checks.whole("the number of settings", decks * len(checked), 1, MAX_SETTINGS)
     return checked
 
 
-def _settings(decks: Sequence[int], memories: Sequence[Memory]) -> list[Setting]:
-    return [(deck, memory) for deck in decks for memory in memories]
+def _setting_table(decks: Sequence[int], players: Sequence[Memory | Player]) -> pd.DataFrame:
+    """A row to a setting, with the columns that say what it is. Text is categorical, since rows repeat it often."""
+    described = pd.DataFrame([description(player) for player in players])
+    if "player" in described:
+        described.insert(0, "player", described.pop("player").fillna(PaperPlayer.__name__))
+    for name in described.select_dtypes(exclude=["number", "bool"]):
+        texts = described[name].map(str, na_action="ignore")
+        in_order = [*dict.fromkeys([*READINGS, *texts.dropna()])]
+        described[name] = pd.Categorical(texts, in_order).remove_unused_categories()
+    table = pd.DataFrame({"pairs": decks}).merge(described, how="cross")
+    return table.reset_index(names="setting")
 
 
 def _columns(played: Played, row_kind: str) -> Columns:
@@ -118,24 +133,11 @@ def _columns(played: Played, row_kind: str) -> Columns:
     return {"game": np.arange(1, len(played.moves) + 1), "moves": played.moves}
 
 
-def _joined(settings: Sequence[Setting], results: Sequence[Columns]) -> pd.DataFrame:
+def _joined(settings: pd.DataFrame, results: Sequence[Columns]) -> pd.DataFrame:
     """Each setting's rows in turn: the setting's own columns, and then its results."""
     names = list(results[0])
-    rows = _setting_columns(settings, [len(columns[names[0]]) for columns in results])
+    repeats = [len(columns[names[0]]) for columns in results]
+    rows = pd.DataFrame({name: column.array.repeat(repeats) for name, column in settings.items()}, copy=False)
     for name in names:
         rows[name] = np.concatenate([columns[name] for columns in results])
-    return rows
-
-
-def _setting_columns(settings: Sequence[Setting], repeats: int | Sequence[int]) -> pd.DataFrame:
-    """The columns that say which setting a row belongs to, each setting repeated so many times."""
-    columns = {
-        "setting": range(len(settings)),
-        "pairs": [pairs for pairs, _ in settings],
-        **{name: [getattr(memory, name) for _, memory in settings] for name in CHANCES},
-    }
-    rows = pd.DataFrame({name: np.repeat(values, repeats) for name, values in columns.items()}, copy=False)
-    readings = np.array([READINGS.index(memory.lapse) for _, memory in settings], np.int8)
-    lapse = pd.Categorical.from_codes(np.repeat(readings, repeats), pd.Index(READINGS))
-    rows["lapse"] = lapse.remove_unused_categories()
     return rows

@@ -1,0 +1,1 @@
+"""Many games of any player: `simulate` and `sweep`. Read `settings`, `simulation`, `sweeps`."""

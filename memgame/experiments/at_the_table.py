@@ -1,0 +1,91 @@
+"""Simulate any player, by letting it play at the card table."""
+
+import copy
+import hashlib
+import math
+import pickle
+import random
+import time
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from memgame._engine import processes
+from memgame._engine.blocks import Signals
+from memgame._names import name_of
+from memgame.cards.game import Game, deal, play_out, sizes_by_move
+from memgame.cards.players import Player
+from memgame.cards.rules import USUAL
+
+_SECONDS_A_BATCH = 0.2
+_SAMPLE_GAMES = 20
+
+
+class TableSimulator:
+    """It plays one game at once, to find a fault early and to see how long a game takes."""
+
+    kernel = None
+    gains_from_processes = True
+
+    def __init__(self, name: tuple[Hashable, ...], pairs: int, player: Player) -> None:
+        self.name, self.pairs, self.player = name, pairs, player
+        self._packed: bytes | None = None
+        shared_state, started = random.getstate(), time.perf_counter()
+        self.rough_moves = self._game("trial").moves
+        self._seconds_a_game = time.perf_counter() - started
+        if random.getstate() != shared_state:
+            advice = "use the rng that choose is given, as in rng.choice(...)"
+            warnings.warn(
+                f"{name_of(player)} uses the random module, so no seed repeats its games: {advice}", stacklevel=1
+            )
+
+    def plain_seconds(self, games: int) -> float:
+        return games * self._seconds_a_game
+
+    def games_a_batch(self, games: int, workers: int) -> int:
+        return math.ceil(min(_SECONDS_A_BATCH / self._seconds_a_game, games / workers))
+
+    def play(
+        self, key: int, first_game: int, moves: np.ndarray, sizes: bool, use_compiler: bool, signals: Signals
+    ) -> np.ndarray:
+        totals = np.zeros((0, 4), np.int64)
+        for place in range(len(moves)):
+            game = self._game(f"{key} {first_game + place}")
+            moves[place] = game.moves
+            if sizes:
+                if game.moves > len(totals):
+                    totals = np.pad(totals, [(0, game.moves - len(totals)), (0, 0)])
+                totals[: game.moves] += sizes_by_move(game.flips)
+        return totals
+
+    def fingerprint(self, games: int) -> str:
+        """A digest of the flips in some sample games. An edit that changes how the player plays them changes it."""
+        samples = [self._game(f"sample {number}") for number in range(min(games, _SAMPLE_GAMES))]
+        positions = [[flip.position for flip in game.flips] for game in samples]
+        return hashlib.sha256(repr(positions).encode()).hexdigest()[:16]
+
+    def _game(self, key: str) -> Game:
+        table, rng = deal(self.pairs, 1, USUAL, key)
+        return play_out(table, [self._as_given()], rng)
+
+    def _as_given(self) -> Player:
+        """Notes that outlasted a game would make the results depend on which worker had played the one before."""
+        if hasattr(self.player, "new_game"):
+            return self.player  # The table copies it, and it clears its own notes.
+        try:
+            return copy.deepcopy(self.player)
+        except TypeError as error:
+            advice = "give it a new_game() method, which clears any notes that it keeps"
+            raise TypeError(f"{name_of(self.player)} cannot be copied for each game ({error}): {advice}") from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        try:
+            self._packed = self._packed or processes.packed(self.player)
+        except (TypeError, pickle.PicklingError) as error:
+            raise TypeError(f"{name_of(self.player)} cannot be sent to other cores ({error}): use workers=1") from None
+        return {**vars(self), "player": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, player=pickle.loads(state["_packed"]))
