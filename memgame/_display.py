@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, ValuesView
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +31,25 @@ def axes(ax: Axes | None, height: float = 4) -> Axes:
     """The given axes, or those of a new figure."""
     import matplotlib.pyplot as plt
 
-    return plt.subplots(figsize=(7.5, height), layout="constrained")[1] if ax is None else ax
+    if ax is None:
+        return plt.subplots(figsize=(7.5, height), layout="constrained")[1]
+    return checked_axes("ax", ax, 1).item()
+
+
+def checked_axes(name: str, given: Any, *counts: int) -> np.ndarray:
+    """An array of the given axes, in their own shape. There must be as many as one of `counts`."""
+    from matplotlib.axes import Axes
+
+    wanted = f"{name} must be {' or '.join(map(str, counts))} matplotlib Axes"
+    panels = np.atleast_1d(np.asarray(list(given) if isinstance(given, Iterator | ValuesView) else given, dtype=object))
+    for panel in panels.flat:
+        if not isinstance(panel, Axes):
+            raise TypeError(f"{wanted}, as from plt.subplots, not {type(panel).__name__}")
+    if panels.size not in counts:
+        raise ValueError(f"{wanted}, not {panels.size}")
+    if len(set(panels.flat)) < panels.size:
+        raise ValueError(f"{wanted}, each given once")
+    return panels
 
 
 def plot_lengths(ax: Axes | None, chances: pd.Series | None, moves: np.ndarray | None) -> Axes:
