@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.container import ErrorbarContainer
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from memgame import _display
@@ -14,6 +15,7 @@ from memgame.report.paper_tables import Experiment, checked_experiment, spans_de
 from memgame.report.style import GREY, RED
 
 QUARTILES = [0.25, 0.5, 0.75]
+_MOST_MARKS = 30  # With more settings, the exact quartiles are drawn as lines across the boxes.
 _ROOMY = 0.6  # With this many inches for each setting, its lines and marks are drawn at full size.
 
 
@@ -36,16 +38,19 @@ def plot_moves(experiment: Experiment, axis: str, ax: Axes | None = None) -> Axe
     >>> plt.close()
     """
     count = len(checked_experiment(experiment))
-    size = (style.COLUMN_WIDTH, 2.7) if style.in_column() else (9, 4.6)
+    size = (style.COLUMN_WIDTH, 3) if style.in_column() else (9, 4.6)
     panel = plt.subplots(figsize=size, layout="constrained")[1] if ax is None else _display.axes(ax)
     scale = float(np.clip(lettering.width_of(panel) / count / _ROOMY, 0.04, 1)) ** 0.55
     if style.in_column():
         scale = min(scale, 0.7)
     colours = ["#BBBBBB"] * count if style.in_greyscale() else style.ordered_colours(count)
     for place, ((run, law), colour) in enumerate(zip(experiment.values(), colours, strict=True)):
-        _draw_box(panel, place if law is None else place - 0.12, run.moves, colour, scale)
-        if law is not None:
+        has_mark = law is not None and count <= _MOST_MARKS
+        _draw_box(panel, place - 0.12 if has_mark else place, run.moves, colour, scale)
+        if law is not None and has_mark:
             _draw_quartiles(panel, place + 0.24, law.quantile(QUARTILES).tolist(), scale)
+    if count > _MOST_MARKS:
+        _draw_steps(panel, experiment)
     if count < 3:
         panel.set_xlim(-0.9, count - 0.1)
     _label(panel, experiment, axis, grow=ax is None)
@@ -63,10 +68,12 @@ def _keys(panel: Axes, has_law: list[bool]) -> list[Any]:
     if not any(has_law):
         box.set_label(f"{box.get_label()} (no exact law)")
         return [box]
-    # A mark of its own, because those of many settings are too small for a key.
-    exact = _draw_quartiles(panel, np.nan, [np.nan] * 3, scale=0.7 if style.in_column() else 1)
-    exact.remove()
-    exact.set_label("exact: median and quartiles" + ("" if all(has_law) else " (absent where there is no exact law)"))
+    exact: Any = Line2D([], [], color=style.ink(RED), linewidth=1)
+    if len(has_law) <= _MOST_MARKS:
+        # A mark of its own, because those of many settings are too small for a key.
+        exact = _draw_quartiles(panel, np.nan, [np.nan] * 3, scale=0.7 if style.in_column() else 1)
+        exact.remove()
+    exact.set_label("exact: median and quartiles" + ("" if all(has_law) else ", where there is a law"))
     return [box, exact]
 
 
@@ -89,6 +96,13 @@ def _draw_quartiles(panel: Axes, place: float, quartiles: list[float], scale: fl
     low, median, high = quartiles
     sizes: dict[str, Any] = {"capsize": 3 * scale, "markersize": 4.5 * scale, "elinewidth": 1.5 * scale, "mew": scale}
     return panel.errorbar(place, median, [[median - low], [high - median]], fmt="D", color=style.ink(RED), **sizes)
+
+
+def _draw_steps(panel: Axes, experiment: Experiment) -> None:
+    quartiles = [[np.nan] * 3 if law is None else law.quantile(QUARTILES) for _, law in experiment.values()]
+    edges = np.arange(len(experiment) + 1) - 0.5
+    for heights, width in zip(np.transpose(quartiles), (0.5, 1, 0.5), strict=True):
+        panel.stairs(heights, edges, baseline=None, color=style.ink(RED), linewidth=width, zorder=4)
 
 
 def _label(panel: Axes, experiment: Experiment, axis: str, grow: bool) -> None:

@@ -76,7 +76,7 @@ def plot_kinds_of_pairs(axes: Iterable[Axes] | np.ndarray | None = None) -> np.n
     if axes is None:
         size = (style.COLUMN_WIDTH, 1.4) if style.in_column() else (8.4, 2.9)
         _, panels = plt.subplots(1, 3, figsize=size, gridspec_kw={"wspace": 0.15}, layout="constrained")
-        word_size, picture_size = (8.0, 18.0) if style.in_column() else (17.0, 42.0)
+        word_size, picture_size = (7.0, 18.0) if style.in_column() else (17.0, 42.0)
     else:
         panels = _display.checked_axes("axes", axes, 3)
         inches = min(lettering.width_of(panels.flat[0]), lettering.height_of(panels.flat[0]))

@@ -80,7 +80,7 @@ class _Chart:
         if self.layout.narrow:
             width, height = (5.2 if kind == "chance" and centre[0] == 0 else 4.3), 2.1
         shape = flow.Decision(w=width, h=height).fill(self.fills[kind])
-        return self._place(shape, centre, text, mark, (1.5, 0.8))
+        return self._place(shape, centre, text, mark, (1.7, 0.9) if self.layout.narrow else (1.5, 0.8))
 
     def end(self, centre: Point, text: str, width: float = 3.2) -> Any:
         return self._place(flow.Start(w=width, h=1), centre, text, "", (0, 0))

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LogNorm, Normalize
+from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.transforms import Bbox
 
 from memgame import _display
 from memgame.memory import CHANCES
@@ -24,7 +25,7 @@ def plot_heat_maps(
     """Draw the simulated mean moves as a heat map, beside the exact ones on the same scale.
 
     Every cell has the same size, whatever the steps. Cells show their numbers if there is room. Otherwise the maps
-    have contours, which the colour bar marks.
+    have labelled contours.
 
     Args:
         means: a row for each cell, with the columns named by `across` and `up`, `simulated`, and perhaps `exact`.
@@ -49,7 +50,7 @@ def plot_heat_maps(
         spare.set_axis_off()
 
     colours = _colour_scale(np.array(list(grids.values())))
-    bar = _colour_bar(used, colours, own_figure=axes is None)
+    _colour_bar(used, colours, own_figure=axes is None)
     for panel, (title, grid) in zip(used, grids.items(), strict=True):
         edges = [np.arange(cells + 1) - 0.5 for cells in reversed(grid.shape)]
         # As a picture, the cells have no seams between them in a PDF.
@@ -62,7 +63,7 @@ def plot_heat_maps(
             lettering.name_places(panel.xaxis, *_words(across, grid.columns))
             lettering.name_places(panel.yaxis, *_words(up, grid.index))
         used[0].figure.figure.draw_without_rendering()
-    _show_values(used, list(grids.values()), colours, bar)
+    _show_values(used, list(grids.values()), colours)
     return panels
 
 
@@ -107,7 +108,7 @@ def _colour_scale(values: np.ndarray) -> ScalarMappable:
     return ScalarMappable(norm, style.GREY_SCALE if style.in_greyscale() else mpl.colormaps["viridis"])
 
 
-def _colour_bar(panels: list[Axes], colours: ScalarMappable, own_figure: bool) -> Colorbar:
+def _colour_bar(panels: list[Axes], colours: ScalarMappable, own_figure: bool) -> None:
     logarithmic = isinstance(colours.norm, LogNorm)
     place: dict[str, Any]
     if not own_figure:
@@ -122,7 +123,6 @@ def _colour_bar(panels: list[Axes], colours: ScalarMappable, own_figure: bool) -
         style.plain_log_axis(bar.long_axis)
     else:
         bar.ax.locator_params(nbins=6)
-    return bar
 
 
 def _words(column: str, values: pd.Index) -> tuple[list[str], str]:
@@ -132,22 +132,40 @@ def _words(column: str, values: pd.Index) -> tuple[list[str], str]:
     return [f"{value:.6g}" if isinstance(value, Real) else str(value) for value in values], str(column)
 
 
-def _show_values(panels: list[Axes], grids: list[pd.DataFrame], colours: ScalarMappable, bar: Colorbar) -> None:
-    """A shade cannot be read to better than a tenth of the scale, so give numbers or contours too."""
-    low, high = colours.get_clim()
-    decimals = 1 if high < 100 else 0
-    size = _size_of_numbers(panels[0], grids[0], f"{high:.{decimals}f}")
-    levels = [level for level in bar.get_ticks() if low < level < high]
+def _show_values(panels: list[Axes], grids: list[pd.DataFrame], colours: ScalarMappable) -> None:
+    """A shade cannot be read closely, so give numbers or contours too."""
+    _, high = colours.get_clim()
+    form = "{:.1f}" if high < 100 else "{:.0f}"
+    size = _size_of_numbers(panels[0], grids[0], form.format(high))
     for panel, grid in zip(panels, grids, strict=True):
-        if size is not None:
-            for (row, column), value in np.ndenumerate(grid.to_numpy()):
-                if not np.isnan(value):
-                    look: dict[str, Any] = {"size": size, "color": _ink_on(colours, value), "in_layout": False}
-                    panel.text(column, row, f"{value:.{decimals}f}", ha="center", va="center_baseline", **look)
-        elif levels and min(grid.shape) > 1:
-            inks = [_ink_on(colours, level) for level in levels]
-            panel.contour(grid.to_numpy(), levels, colors=inks, linewidths=0.6)
-            bar.add_lines(levels, inks, [0.6] * len(levels))
+        if size is None:
+            _draw_contours(panel, grid.to_numpy(), colours)
+            continue
+        for (row, column), value in np.ndenumerate(grid.to_numpy()):
+            if not np.isnan(value):
+                look: dict[str, Any] = {"size": size, "color": _ink_on(colours, value), "in_layout": False}
+                panel.text(column, row, form.format(value), ha="center", va="center_baseline", **look)
+
+
+def _draw_contours(panel: Axes, values: np.ndarray, colours: ScalarMappable) -> None:
+    low, high = colours.get_clim()
+    locator = LogLocator(subs=(1, 1.5, 2, 3, 5, 7)) if isinstance(colours.norm, LogNorm) else MaxNLocator(6)
+    levels = [level for level in locator.tick_values(low, high) if low < level < high]
+    if not levels or min(values.shape) < 2:
+        return
+    contours = panel.contour(values, levels, colors=[_ink_on(colours, level) for level in levels], linewidths=0.5)
+    labels = panel.clabel(contours, fmt="%g", fontsize=style.SMALL_TEXT, inline=False)
+    kept: dict[str, Bbox] = {}
+    for label in labels:
+        level = label.get_text()
+        ground = colours.to_rgba(np.array(float(level)))
+        label.set(rotation=0, in_layout=False, bbox={"color": ground, "pad": 0.5, "linewidth": 0})
+        box = label.get_window_extent().padded(2)
+        inside = panel.bbox.count_contains(box.corners()) == 4
+        if inside and level not in kept and not any(map(box.overlaps, kept.values())):
+            kept[level] = box
+        else:
+            label.set_visible(False)
 
 
 def _size_of_numbers(panel: Axes, grid: pd.DataFrame, widest: str) -> float | None:

@@ -1,12 +1,12 @@
 """Legends that fit their room and stay clear of the data. Labels are shown as typed."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.cbook import is_math_text
 from matplotlib.legend import Legend
-from matplotlib.transforms import offset_copy
+from matplotlib.offsetbox import VPacker
 
 from memgame.report import lettering, style
 
@@ -16,10 +16,13 @@ _WIDEST_BESIDE = 2.0  # Inches.
 _MOST_OF_A_PANEL = 0.45
 
 
+def _label_room(room: float, size: float) -> float:
+    return room - _KEY_ROOM * size / lettering.POINTS_AN_INCH
+
+
 def _legend(owner: Any, keys: Sequence[Any], title: str, room: float, size: float, **options: Any) -> Legend:
     """A legend whose words are wrapped to fit so many inches."""
-    label_room = room - _KEY_ROOM * size / lettering.POINTS_AN_INCH
-    labels = [lettering.wrapped(key.get_label(), label_room, size) for key in keys]
+    labels = [lettering.wrapped(key.get_label(), _label_room(room, size), size) for key in keys]
     title = lettering.wrapped(str(title or ""), room - 0.1, size)
     legend = owner.legend(keys, labels, title=title or None, fontsize=size, title_fontsize=size, **options)
     for text in [legend.get_title(), *legend.get_texts()]:
@@ -27,19 +30,44 @@ def _legend(owner: Any, keys: Sequence[Any], title: str, room: float, size: floa
     return legend
 
 
-def _inches(legend: Legend) -> tuple[float, float]:
+def _widest(owner: Any, keys: Sequence[Any], title: str, room: float, size: float, **options: Any) -> Legend:
+    legend = _legend(owner, keys, title, room, size, **options)
+    reflow(legend, room)
+    return legend
+
+
+def inches(legend: Legend) -> tuple[float, float]:
     box = legend.get_window_extent()
     return box.width / legend.figure.dpi, box.height / legend.figure.dpi
 
 
-def _widest(owner: Any, keys: Sequence[Any], title: str, room: float, size: float, **options: Any) -> Legend:
-    """The legend with the fewest rows that fits so many inches."""
-    for columns in sorted({math.ceil(len(keys) / rows) for rows in range(1, len(keys) + 1)}, reverse=True):
-        legend = _legend(owner, keys, title, room, size, ncols=columns, **options)
-        if columns == 1 or _inches(legend)[0] <= room:
-            break
-        legend.remove()
-    return legend
+def reflow(legend: Any, room: float) -> None:
+    """Give a legend the fewest rows that fit so many inches. Its keys are kept, since they cannot be made again."""
+    for text in legend.get_texts():
+        size = text.get_fontsize()
+        if not (text.get_parse_math() and is_math_text(text.get_text())):
+            text.set_text(lettering.wrapped(text.get_text(), _label_room(room, size), size))
+    _, table = legend.get_children()[0].get_children()
+    columns = table.get_children()
+    spacing = columns[0].sep
+    entries = [entry for column in columns for entry in column.get_children()]
+    for rows in range(1, len(entries) + 1):
+        parts = [entries[first : first + rows] for first in range(0, len(entries), rows)]
+        columns[:] = [VPacker(pad=0, sep=spacing, align="baseline", children=part) for part in parts]
+        table.set_figure(legend.figure)
+        if inches(legend)[0] <= room:
+            return
+
+
+def lift(panel: Axes, legend: Legend) -> None:
+    """Move a legend to between its panel and the panel's title."""
+    legend.set_loc("lower center")
+    legend.set_bbox_to_anchor((0.5, 1), panel.transAxes)
+    legend.borderaxespad = 0.2
+    pad = inches(legend)[1] * lettering.POINTS_AN_INCH + 4
+    sides: Any = ("left", "center", "right")
+    for side in sides:
+        panel.set_title(panel.get_title(side), loc=side, pad=pad, size=style.LARGE_TEXT, y=1)
 
 
 def _size() -> float:
@@ -50,7 +78,7 @@ def beside(figure: Any, keys: Sequence[Any], title: str) -> None:
     """To the right of all the panels. The figure grows if the legend is taller."""
     room = _WIDEST_BESIDE + 0.5
     legend = _legend(figure, keys, title, room, _size(), loc="outside right center")
-    figure.set_figheight(max(figure.get_figheight(), _inches(legend)[1] + 0.2))
+    figure.set_figheight(max(figure.get_figheight(), inches(legend)[1] + 0.2))
 
 
 def across(figure: Any, keys: Sequence[Any], title: str, side: str, grow: bool = False) -> None:
@@ -59,7 +87,7 @@ def across(figure: Any, keys: Sequence[Any], title: str, side: str, grow: bool =
     room = figure.get_figwidth() - 0.1
     legend = _widest(figure, keys, title, room, _size(), loc=f"outside {side} center", **spacing)
     if grow:
-        lettering.add_height(figure, _inches(legend)[1])
+        lettering.add_height(figure, inches(legend)[1])
 
 
 def in_panel(panel: Axes, keys: Sequence[Any], title: str) -> None:
@@ -67,12 +95,10 @@ def in_panel(panel: Axes, keys: Sequence[Any], title: str) -> None:
     room = lettering.width_of(panel)
     size = min(_size(), style.LARGE_TEXT)
     legend = _widest(panel, keys, title, room - 0.1, size, loc="upper center", **_TIGHT)
-    share = (_inches(legend)[1] + 0.1) / lettering.height_of(panel)
+    share = (inches(legend)[1] + 0.1) / lettering.height_of(panel)
     figure: Any = panel.get_figure(root=True)
     if share > _MOST_OF_A_PANEL and figure.get_layout_engine() is not None:
-        over_title = lettering.height(panel.get_title("left") or panel.get_title(), size) + 0.1
-        legend.set_loc("lower center")
-        legend.set_bbox_to_anchor((0.5, 1), offset_copy(panel.transAxes, figure, y=over_title))
+        lift(panel, legend)
     else:
         _leave_room_on_top(panel, min(share, 0.7))
 

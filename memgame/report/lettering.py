@@ -87,7 +87,7 @@ def name_places(axis: Axis, labels: Sequence[str], title: str, grow: bool = Fals
         needs = max(width(label, size) for label in labels) + _GAP
         depth = max(height(label, size) for label in labels)
     most = int(length / needs)
-    named = evenly(len(labels), min(most, _MOST_NUMBERS) if _are_numbers(labels) else most)
+    named = evenly(len(labels), min(most, _MOST_NUMBERS) if are_numbers(labels) else most)
     rotation = 90 if across and lying is None else 0
     axis.set_ticks(named, [labels[place] for place in named], parse_math=False, rotation=rotation)
     if 1 < named.step <= 5:
@@ -97,13 +97,13 @@ def name_places(axis: Axis, labels: Sequence[str], title: str, grow: bool = Fals
         add_height(panel.figure, depth - height("", size))
 
 
-def _are_numbers(labels: Sequence[str]) -> bool:
+def are_numbers(labels: Sequence[str]) -> bool:
     return all(map(_NUMBER.fullmatch, labels))
 
 
 def _lying(labels: Sequence[str], slot: float, size: float) -> Sequence[str] | None:
     """The labels as they would lie side by side, or None if they must stand upright. Numbers can be thinned instead."""
-    if _are_numbers(labels):
+    if are_numbers(labels):
         return labels
     folded = [wrapped(label, slot - _GAP, size, break_words=False) for label in labels]
     fits = all(width(label, size) <= slot - _GAP and label.count("\n") < 5 for label in folded)

@@ -16,6 +16,8 @@ from memgame._text import spreadsheet_text
 from memgame.pipeline.appearance import CAPTIONS, FIGURE_FORMATS, FOLDER_VARIABLE, checked_formats
 from memgame.pipeline.parameters import checked_value
 from memgame.report import style
+from memgame.report.column import fit_to_column
+from memgame.report.greyscale import remove_colour
 from memgame.report.latex import latex_table
 from memgame.report.prose import say
 
@@ -62,6 +64,10 @@ class Outputs:
             raise ValueError(f"there is no figure to save as {name!r}: draw it in the same cell, without plt.show()")
         caption = " ".join(caption.split())
         figure = plt.gcf()
+        if style.in_column():
+            fit_to_column(figure)
+        if style.in_greyscale():
+            remove_colour(figure)
         if self.folder is not None:
             self._save(figure, self.folder, name, caption)
         if data is not None:

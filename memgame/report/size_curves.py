@@ -24,6 +24,7 @@ _PANELS = {
 }
 _MOST_KEYS = 21
 _THINNED_KEYS = 11
+_CLEAR_OF_THE_FOOT = 0.4  # Many curves meet below this share of their peaks, where black markers would make a blot.
 _DASHED = (0, (2.5, 1.5))
 
 
@@ -57,12 +58,16 @@ def plot_sizes(experiment: Experiment, legend: str, axes: Iterable[Axes] | np.nd
     crowded = count > 5 or style.in_column() or style.in_greyscale()
     for order, ((simulated, exact), look) in enumerate(zip(sizes, looks, strict=True)):
         dots = _dotted_moves(len(simulated), order / count, logarithmic, crowded or exact is None)
+        line = {"color": look["color"], "linewidth": width, "zorder": 2 if order in named else 1.8}
         for panel, size in zip(panels.flat, SIZES, strict=True):
             if exact is None:
-                panel.plot(simulated[size], color=look["color"], linewidth=width, linestyle=_DASHED)
+                panel.plot(simulated[size], linestyle=_DASHED, **line)
             else:
-                panel.plot(exact[size], color=look["color"], linewidth=width)
-            panel.plot(simulated[size].loc[dots], **look)
+                panel.plot(exact[size], **line)
+            means = simulated[size].loc[dots]
+            if style.in_greyscale() and count > 5:
+                means = means[means >= _CLEAR_OF_THE_FOOT * means.max()]
+            panel.plot(means, **look)
     _label(list(panels.flat), logarithmic)
 
     has_law = [exact is not None for _, exact in sizes]
@@ -74,7 +79,7 @@ def plot_sizes(experiment: Experiment, legend: str, axes: Iterable[Axes] | np.nd
 
 
 def _new_panels() -> np.ndarray:
-    rows, columns, size = (4, 1, (style.COLUMN_WIDTH, 6.4)) if style.in_column() else (2, 2, (10, 6.4))
+    rows, columns, size = (4, 1, (style.COLUMN_WIDTH, 7)) if style.in_column() else (2, 2, (10, 6.4))
     return np.ravel(plt.subplots(rows, columns, figsize=size, sharex=True, layout="constrained")[1])
 
 
@@ -86,7 +91,9 @@ def _dot_looks(count: int, named: range) -> list[dict[str, Any]]:
     for order, colour in enumerate(colours):
         look = {"color": colour, "ls": "", "marker": "o", "markersize": size, "mec": "white", "mew": 0.3, "zorder": 3}
         if order not in named:
-            look |= {"markersize": size / 2.5, "mew": 0, "zorder": 2}
+            look |= {"markersize": size / 2.5, "mew": 0, "zorder": 1.9}
+            if style.in_greyscale():
+                look["color"] = "0.8"
         elif style.in_greyscale():
             lap, place = divmod(named.index(order), len(MARKERS))
             face = "white" if (lap + place) % 2 else "black"
@@ -141,6 +148,7 @@ def _add_legend(panels: np.ndarray, settings: list[Artist], kinds: list[Artist],
     if not own_figure:
         legends.in_panel(panels.flat[0], [*settings, *kinds], title)
     elif style.in_column():
+        figure.align_ylabels()
         legends.across(figure, settings, title, "upper", grow=True)
         legends.across(figure, kinds, "", "lower", grow=True)
     else:

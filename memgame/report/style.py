@@ -25,6 +25,7 @@ PURPLE = "#CC79A7"
 SKY = "#56B4E9"
 GREY = "#666666"
 GREY_SCALE = LinearSegmentedColormap.from_list("greys", ["0.93", "0.05"])  # Short of white, which is for no value.
+LIGHTNESS = np.array([0.299, 0.587, 0.114])  # Of red, green and blue.
 MARKERS = "os^Dv<*pP>X"  # An odd number, so that each is filled on one lap and open on the next.
 
 # A journal's single column, in inches, and its type, in points.
@@ -143,7 +144,7 @@ def ink(colour: str) -> str:
 
 def lightness(colour: Any) -> float:
     """The grey that a printer makes of a colour, from 0 for black to 1 for white."""
-    return float(np.dot(to_rgb(colour), [0.299, 0.587, 0.114]))
+    return float(np.dot(to_rgb(colour), LIGHTNESS))
 
 
 def ink_on(background: Any) -> str:
