@@ -6,6 +6,8 @@ channels:
 dependencies:
   - python=3.12
   - anywidget
+  - cloudpickle
+  - filelock
   - hypothesis
   - ipykernel
   - joblib
@@ -22,6 +24,7 @@ dependencies:
   - psutil
   - pytest
   - pytest-xdist
+  - pyyaml
   - scipy
   - seaborn-base=0.13
   - statsmodels>=0.14.6

@@ -130,7 +130,11 @@ def _notebook_parameters():
         yield f"memgame figures --only {job.name}", job.notebook
         yield f"memgame figures --only {job.group}", "group"
         values = {}
-        exec("".join(next(c for c in job.cells if "parameters" in c["metadata"].get("tags", []))["source"]), {}, values)
+        exec(
+            "".join(next(c for c in job.file.cells if "parameters" in c["metadata"].get("tags", []))["source"]),
+            {},
+            values,
+        )
         for name, value in values.items():
             yield f"{job.notebook}.ipynb -p {name}", repr(value)
 

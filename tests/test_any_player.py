@@ -198,6 +198,7 @@ def test_workers_play_the_code_that_was_imported_and_not_the_file(tmp_path, monk
     pd.testing.assert_frame_equal(remote, mg.sweep(4, player, 50, 1))
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_failure_in_another_process_is_raised_here_and_ends_the_others(eager_processes):
     parent = os.getpid()
 

@@ -56,7 +56,7 @@ def test_which_changes_of_a_signature_count_as_a_break(new, compatible):
 
 
 def test_the_notebooks_import_only_public_names():
-    cells = ["".join(cell["source"]) for job in JOBS for cell in job.cells if cell["cell_type"] == "code"]
+    cells = ["".join(cell["source"]) for job in JOBS for cell in job.file.cells if cell["cell_type"] == "code"]
     imports = [node for cell in cells for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.ImportFrom)]
     ours = {(node.module, alias.name) for node in imports for alias in node.names if node.module.startswith("memgame")}
     assert len(ours) > 50

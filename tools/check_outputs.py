@@ -13,8 +13,9 @@ from jupyter_client.kernelspec import KernelSpecManager
 from links import broken_links
 from nbclient import NotebookClient
 
-from memgame.pipeline.jobs import JOBS, select
+from memgame.pipeline.jobs import JOBS
 from memgame.pipeline.manifest import read_records
+from memgame.pipeline.planning import select
 
 ROOT = Path(__file__).parents[1]
 

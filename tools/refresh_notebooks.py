@@ -10,12 +10,13 @@ from pathlib import Path
 
 from memgame._engine.threads import worker_count
 from memgame._files import write_atomically
-from memgame.pipeline.execute import Execution, NotebookStopped, run_together, tidy_text
-from memgame.pipeline.jobs import select
+from memgame.pipeline.execute import Execution, NotebookStopped, run_together
+from memgame.pipeline.executed import tidy_text
+from memgame.pipeline.planning import select
 
 jobs = {job.notebook: replace(job, name=job.notebook, fixed={}) for job in select(sys.argv[1:] or ["all"])}
 with tempfile.TemporaryDirectory() as scratch:
-    executions = [Execution(job, Path(scratch, job.name), {}) for job in jobs.values()]
+    executions = [Execution(job, Path(scratch, job.name), saving=False) for job in jobs.values()]
     try:
         run_together(executions, worker_count(None), print)
     except NotebookStopped as error:

@@ -1,5 +1,6 @@
 """Share a plan's batches among threads, processes or an executor's workers, and gather their games."""
 
+import pickle
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor
@@ -76,7 +77,9 @@ def _workers_for(plan: Plan, settings: Sequence[int], cores: int, executor: Exec
     elif simulator.kernel is not None and is_worth_compiling(simulator.kernel, seconds):
         yield cores  # Even one core gets a thread, or the machine code could not be interrupted.
     elif simulator.gains_from_processes and (count := processes.worth_starting(seconds, cores)):
-        with processes.Pool(count) as pool:
+        for setting in settings:
+            pickle.dumps(plan.simulators[setting])  # The pool would hide why one cannot be sent.
+        with processes.started(count) as pool:
             yield pool
     else:
         yield None

@@ -1,11 +1,10 @@
 """Run plain Python on several cores, also when it was written in a notebook."""
 
 import multiprocessing
-import pickle
 import sys
-from collections.abc import Callable
-from concurrent.futures import Executor, Future
-from typing import Any
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 
 SECONDS_TO_START = 0.4
 _SECONDS_IDLE = 30  # So that the processes end even if their parent was killed.
@@ -18,22 +17,21 @@ def worth_starting(seconds: float, cores: int) -> int:
     return count if count > 1 and may_have_children else 0
 
 
-class Pool(Executor):
-    """New processes, which are killed when its `with` block ends. Older ones would hold code from before an edit."""
+@contextmanager
+def started(count: int) -> Iterator[Executor]:
+    """New processes every time, since older ones would hold the user's code as it was before an edit."""
+    from joblib.externals.loky import ProcessPoolExecutor
 
-    def __init__(self, count: int) -> None:
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        self._pool = ProcessPoolExecutor(count, timeout=_SECONDS_IDLE)
-
-    def submit(self, work: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
-        pickle.dumps(arguments)  # loky would hide the cause of a failure behind an error of its own.
-        future = self._pool.submit(work, *arguments, **options)
-        future.cancel = lambda: False  # loky fails to kill its processes if one of its futures has been cancelled.
-        return future
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._pool.shutdown(wait, kill_workers=True)
+    pool = ProcessPoolExecutor(count, timeout=_SECONDS_IDLE)
+    try:
+        yield pool
+    except BaseException:
+        # loky's own `kill_workers` prints a traceback if any work is still waiting.
+        for process in list(pool._processes.values()):
+            process.terminate()
+        raise
+    finally:
+        pool.shutdown()
 
 
 def packed(value: object) -> bytes:

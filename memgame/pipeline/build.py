@@ -1,86 +1,50 @@
-"""Build the outputs in a scratch folder, and move them into place only when every notebook has run."""
+"""Build the outputs in a scratch folder, and publish them only when every notebook has run."""
 
-import os
-import re
+import contextlib
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from memgame._files import write_atomically
 from memgame.pipeline import manifest
-from memgame.pipeline.execute import Execution, run_together, tidy_text
+from memgame.pipeline.execute import Execution, run_together
+from memgame.pipeline.executed import tidy_text
+from memgame.pipeline.folders import RUNS
 from memgame.pipeline.jobs import Job
-from memgame.pipeline.manifest import GALLERY, GALLERY_MARK, MANIFEST, Records
+from memgame.pipeline.manifest import Record, Records
+from memgame.pipeline.publishing import check_destination, executed_path, publish
+from memgame.pipeline.scratch import clear_abandoned, scratch_in
 
-_LONGEST_NAME = 150
-
-
-def default_folder(jobs: Sequence[Job]) -> Path:
-    """The current folder for the notebooks' own parameters; for any others, a folder named after them."""
-    chosen = {name: value for job in jobs for name, value in job.chosen.items()}
-    if not chosen:
-        return Path()
-    parts = []
-    for name, value in sorted(chosen.items()):
-        without_folders = Path(str(value)).name
-        words = re.findall(r"[0-9A-Za-z.]+", without_folders)
-        parts.append(f"{name}-{'-'.join(words)}")
-    return Path("runs", "_".join(parts)[:_LONGEST_NAME])
+Report = Callable[[str], None]
 
 
-def build(jobs: Sequence[Job], folder: Path, workers: int, force: bool, report: Callable[[str], None]) -> Records:
+def build(jobs: Sequence[Job], folder: Path, workers: int, force: bool, report: Report) -> Records:
     """Run the jobs and publish their outputs in `folder`. Returns the records of these jobs."""
-    _check_destination(jobs, folder, force)
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".memgame-", dir=folder.resolve(), ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
-        executions = [Execution(job, scratch / job.name, {**job.fixed, **job.chosen, "out": "."}) for job in jobs]
-        run_together(executions, workers, report)
-        made = {execution.job.name: manifest.record_of(execution.job, execution.folder) for execution in executions}
-        records = manifest.read_records(folder) | made
-        texts = {f"runs/notebooks/{each.job.name}.ipynb": tidy_text(each.notebook) for each in executions}
-        texts[GALLERY] = manifest.gallery_text(records)
-        texts[MANIFEST] = manifest.manifest_text(records)
-        files = {path: scratch / job / path for job, record in made.items() for path in record["files"]}
-        for path, text in texts.items():
-            files[path] = scratch / ".texts" / path
-            write_atomically(files[path], text)
-        _move_all(files, folder, backups=scratch / ".earlier")
+    check_destination(jobs, folder, force)
+    with workspace(folder) as scratch:
+        causes = {Execution(job, scratch / job.name): manifest.causes_of(job) for job in jobs}
+        run_together(list(causes), workers, report)
+        return publish_executions(causes, folder, force, report)
+
+
+@contextlib.contextmanager
+def workspace(folder: Path) -> Iterator[Path]:
+    """A scratch folder among the system's temporary files. What killed runs have left is cleared away first."""
+    for place in {Path(), folder, *RUNS.glob("*/")}:
+        clear_abandoned(place)
+    with scratch_in(Path(tempfile.gettempdir())) as scratch:
+        yield scratch
+
+
+def publish_executions(causes: dict[Execution, Record], folder: Path, force: bool, report: Report) -> Records:
+    """Publish what finished notebooks saved. `causes` is the part of each one's record from before it ran."""
+    made: Records = {}
+    files: dict[str, Path | str] = {}
+    for execution, before in causes.items():
+        job = execution.job
+        made[job.name] = before | manifest.results_in(execution.out, job)
+        files |= {path: execution.out / path for path in made[job.name]["files"]}
+        files[executed_path(job)] = tidy_text(execution.notebook, sealed=True)
+        if job.is_users_own and not made[job.name]["files"]:
+            report(f"{job.file_name} saved nothing here. To have its results gathered, save them through Outputs(out).")
+    publish(made, files, folder, force, report)
     return made
-
-
-def _check_destination(jobs: Sequence[Job], folder: Path, force: bool) -> None:
-    for place in (folder, folder / "figures", folder / "data", folder / "runs", folder / "runs" / "notebooks"):
-        if place.exists() and not (place.is_dir() and os.access(place, os.W_OK)):
-            raise ValueError(f"{place} is not a folder that can be written to; choose another with --out")
-    earlier = manifest.read_records(folder)
-    if force:
-        return
-    advice = "choose another folder with --out, or replace it with --force"
-    for job in jobs:
-        if job.chosen and earlier.get(job.name, {}).get("default_parameters"):
-            raise ValueError(f"{folder.resolve()} holds the output of {job.name} at its default parameters; {advice}")
-    if (folder / GALLERY).exists() and not (folder / GALLERY).read_bytes().startswith(GALLERY_MARK.encode()):
-        raise ValueError(f"{folder / GALLERY} was not written by memgame; {advice}")
-
-
-def _move_all(files: Mapping[str, Path], folder: Path, backups: Path) -> None:
-    """Move every file into place, or on any failure put back the ones that were there."""
-    backups.mkdir()
-    begun = []
-    try:
-        for number, (path, source) in enumerate(files.items()):
-            target = folder / path
-            kept = backups / str(number)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.exists():
-                kept.write_bytes(target.read_bytes())
-            begun.append((target, kept))
-            os.replace(source, target)
-    except BaseException:
-        for target, kept in begun:
-            if kept.exists():
-                os.replace(kept, target)
-            else:
-                target.unlink(missing_ok=True)
-        raise

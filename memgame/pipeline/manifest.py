@@ -1,25 +1,25 @@
-"""The record of what made each output, and the gallery page that is drawn from it."""
+"""The record of what made each output."""
 
 import contextlib
 import hashlib
 import json
+import os
 import platform
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from memgame._version import __version__
+from memgame.pipeline.appearance import CAPTIONS, FIGURE_FORMATS
 from memgame.pipeline.jobs import Job
+from memgame.pipeline.parameters import file_part
 
 FORMAT = 1
 MANIFEST = "data/manifest.json"
-GALLERY = "figures/README.md"
-GALLERY_MARK = "<!-- Written by `memgame figures`. -->"
 _LIBRARIES = ("matplotlib", "numba", "numpy", "pandas", "papermill", "schemdraw", "scipy", "seaborn", "statsmodels")
 
-Records = dict[str, dict[str, Any]]
+Record = dict[str, Any]
+Records = dict[str, Record]
 
 
 def read_records(folder: Path) -> Records:
@@ -41,17 +41,60 @@ def read_records(folder: Path) -> Records:
     return records
 
 
-def record_of(job: Job, folder: Path) -> dict[str, Any]:
-    """Describe what a job wrote in its own folder."""
-    paths = sorted([*folder.glob("figures/*"), *folder.glob("data/*")])
+def manifest_text(records: Records) -> str:
+    return json.dumps({"memgame_manifest": FORMAT, "jobs": dict(sorted(records.items()))}, indent=1) + "\n"
+
+
+def digest_of(path: Path) -> str | None:
+    """A file's SHA-256, or None if there is no such file."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def files_in(folder: Path) -> dict[str, str | None]:
+    """The digest of each file that is not hidden, by its path within the folder."""
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    shown = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    return {path.as_posix(): digest_of(folder / path) for path in shown}
+
+
+def causes_of(job: Job) -> Record:
+    """All that is known to decide a job's results."""
     return {
-        "notebook": f"{job.notebook}.ipynb",
+        "notebook": job.file_name,
         "parameters": job.parameters,
-        "default_parameters": not job.chosen,
+        "default_parameters": job.keeps_defaults,
+        "style": ",".join(job.appearance.style),
+        "inputs": {"notebook": job.file.digest, **_files_named_by(job)},
         "versions": _versions(),
-        "files": {path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths},
-        "captions": {path.stem: _caption(path) for path in paths if path.suffix == ".png"},
     }
+
+
+def results_in(folder: Path, job: Job) -> Record:
+    """Describe what a job wrote in its own folder."""
+    files = files_in(folder)
+    figures = [path for path in map(Path, files) if path.parent.name == "figures" and path.suffix[1:] in FIGURE_FORMATS]
+    captions = {path.stem: path.read_text(encoding="utf-8") for path in (folder / CAPTIONS).glob("*.txt")}
+    return {
+        "formats": list(job.appearance.formats),
+        "files": files,
+        "captions": {path.stem: captions.get(path.stem, "") for path in figures},
+    }
+
+
+def _files_named_by(job: Job) -> dict[str, Any]:
+    """The digest of each file that a parameter names; for a folder of logs, of each file in it."""
+    digests: dict[str, Any] = {}
+    for name, value in job.parameters.items():
+        if isinstance(value, str) and value:
+            path = job.path.parent / os.path.expanduser(file_part(value))
+            if os.path.isfile(path):
+                digests[name] = digest_of(path)
+            elif name == "log" and os.path.isdir(path):
+                digests[name] = files_in(path)
+    return digests
 
 
 def _versions() -> dict[str, str]:
@@ -61,36 +104,3 @@ def _versions() -> dict[str, str]:
         with contextlib.suppress(PackageNotFoundError):
             versions[library] = version(library)
     return versions
-
-
-def _caption(path: Path) -> str:
-    with Image.open(path) as picture:
-        return picture.info.get("Description", "")
-
-
-def manifest_text(records: Records) -> str:
-    return json.dumps({"memgame_manifest": FORMAT, "jobs": dict(sorted(records.items()))}, indent=1) + "\n"
-
-
-def gallery_text(records: Records) -> str:
-    """The paper's figures in their order, then each other notebook's."""
-    makers = {name: record for record in records.values() for name in record.get("captions", {})}
-    of_paper = sorted(name for name in makers if name.startswith("fig"))
-    others = sorted(makers.keys() - of_paper, key=lambda name: (makers[name]["notebook"], name))
-    sections = {"The paper's figures": of_paper} if of_paper else {}
-    for name in others:
-        sections.setdefault(f"From `{makers[name]['notebook']}`", []).append(name)
-
-    opening = f"The parameters, seeds and versions behind these figures are in [the manifest](../{MANIFEST})."
-    paragraphs = [GALLERY_MARK, "# Gallery", opening]
-    for title, names in sections.items():
-        paragraphs.append(f"## {title}")
-        paragraphs += [_gallery_entry(name, makers[name]) for name in names]
-    return "\n\n".join(paragraphs) + "\n"
-
-
-def _gallery_entry(name: str, record: dict[str, Any]) -> str:
-    links = f"[PDF]({name}.pdf)"
-    if f"data/{name}.csv" in record["files"]:
-        links += f", [data](../data/{name}.csv)"
-    return f"![{name.replace('_', ' ')}]({name}.png)\n\n{record['captions'][name]} ({links})"

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
+import warnings
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from memgame import _checks
@@ -12,6 +14,7 @@ from memgame.paper.exact_law import MAX_PAIRS_FOR_DISTRIBUTION
 
 MAX_GAMES = 10_000_000
 _MOST_DECKS = 12
+FORGETFUL_PLAYER = re.compile(r"(?P<model>capacity|decay):(?P<amount>[0-9]+(\.[0-9]+)?)")
 
 Check = Callable[[str, Any], Any]
 """Takes a parameter's name and value, and returns the cleaned value or raises an error that names it."""
@@ -45,11 +48,53 @@ def _decks(name: str, value: Any) -> list[int]:
     return decks
 
 
-def _path(name: str, value: Any) -> str:
-    # papermill turns a folder called 2024 into a number.
-    if isinstance(value, bool) or not isinstance(value, str | int | os.PathLike) or value == "":
-        raise TypeError(f"{name} must be a path, not {value!r}")
+def _step(name: str, value: Any) -> int | float:
+    step = _number(value)
+    if isinstance(step, bool) or not isinstance(step, int | float):
+        raise TypeError(f"{name} must be a number of points, such as 5, not {value!r}")
+    if not 1 <= step <= 100:
+        hint = f" (for {step:.0%}, write {100 * step:g})" if 0.01 <= step < 1 else ""
+        raise ValueError(f"{name} must be from 1 to 100 points of memory, not {step}{hint}")
+    return int(step) if step == int(step) else step
+
+
+def _vary(name: str, value: Any) -> str:
+    """One memory, or two with a comma between them, or "all"."""
+    words = re.findall(r"[^\s,\[\]()'\"]+", str(value).lower())
+    are_memories = len(words) in (1, 2) and len(set(words) & set(CHANCES)) == len(words)
+    if not are_memories and words != ["all"]:
+        raise ValueError(f"{name} must be m1, m2, m3 or m4, or two of them, as in m1,m3, or all; not {value!r}")
+    return ",".join(words)
+
+
+def _text(name: str, value: Any) -> str:
+    """papermill makes a number of whatever could be one, such as 2024_01. Its command line has what was typed."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    for command in _commands_above():
+        for word, following in pairwise(command):
+            if word == name and _number(following) == value:
+                return following
+    warnings.warn(f"{name} came as the number {value}, which may not be how it was typed: quote it", stacklevel=1)
     return str(value)
+
+
+def _commands_above() -> list[list[str]]:
+    """The command lines of the processes that started this one."""
+    commands = []
+    with contextlib.suppress(ImportError):
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            for process in psutil.Process().parents():
+                commands.append(process.cmdline())
+    return commands
+
+
+def _path(name: str, value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float | os.PathLike) or value == "":
+        raise TypeError(f"{name} must be a path, not {value!r}")
+    return _text(name, value)
 
 
 def _existing(name: str, value: Any) -> str:
@@ -58,6 +103,22 @@ def _existing(name: str, value: Any) -> str:
     if not os.path.exists(path):
         raise ValueError(f"{name}: there is no file or folder {value!r}")
     return path
+
+
+def file_part(text: str) -> str:
+    """The path in "mine.py:Hasty", or else the whole text."""
+    return re.sub(r"(?<=\.py):\w+$", "", text)
+
+
+def _player(name: str, value: Any) -> Any:
+    """The name of a player, with any path made absolute. Within a notebook it may be the player or its class."""
+    if callable(value) or hasattr(value, "choose"):
+        return value
+    if isinstance(value, str) and FORGETFUL_PLAYER.fullmatch(value):
+        return value
+    if not isinstance(value, str | os.PathLike) or not (path := file_part(str(value))).endswith(".py"):
+        raise ValueError(f"{name} must be like mine.py, mine.py:Hasty, capacity:7 or decay:6, not {value!r}")
+    return _existing(name, path) + str(value).removeprefix(path)
 
 
 _CHECKS: dict[str, Check] = {
@@ -70,19 +131,23 @@ _CHECKS: dict[str, Check] = {
     "budget": _whole(5, 200),
     "seed": _whole(0, None),
     "lapse": lambda name, value: _checks.one_of(name, value, READINGS),
-    "vary": lambda name, value: _checks.one_of(name, str(value).lower(), (*CHANCES, "all")),
+    "vary": _vary,
+    "step": _step,
+    "player": _optional(_player),
     "out": _optional(_path),
     "log": _optional(_existing),
-    "by": _optional(lambda name, value: str(value)),
+    "by": _optional(_text),
     "players": _whole(20, 100_000),
 }
 
 
 def checked_value(name: str, value: Any) -> Any:
+    if name not in _CHECKS:
+        raise ValueError(f"checked knows {', '.join(sorted(_CHECKS))}, but not {name}: leave that one out")
     return _CHECKS[name](name, value)
 
 
-def checked(**parameters: object) -> list[int | str | list[int] | None]:
+def checked(**parameters: object) -> list[object]:
     """Check a notebook's parameters, which papermill may have passed as text.
 
     Args:
