@@ -40,13 +40,13 @@ def plot_moves(experiment: Experiment, axis: str, ax: Axes | None = None) -> Axe
     count = len(checked_experiment(experiment))
     size = (style.COLUMN_WIDTH, 3) if style.in_column() else (9, 4.6)
     panel = plt.subplots(figsize=size, layout="constrained")[1] if ax is None else _display.axes(ax)
-    scale = float(np.clip(lettering.width_of(panel) / count / _ROOMY, 0.04, 1)) ** 0.55
+    scale = float(np.clip(lettering.width_of(panel) / count / _ROOMY, 0.08, 1)) ** 0.55
     if style.in_column():
         scale = min(scale, 0.7)
     colours = ["#BBBBBB"] * count if style.in_greyscale() else style.ordered_colours(count)
     for place, ((run, law), colour) in enumerate(zip(experiment.values(), colours, strict=True)):
         has_mark = law is not None and count <= _MOST_MARKS
-        _draw_box(panel, place - 0.12 if has_mark else place, run.moves, colour, scale)
+        _draw_box(panel, place - 0.12 if has_mark else place, run.moves, colour, scale, count > _MOST_MARKS)
         if law is not None and has_mark:
             _draw_quartiles(panel, place + 0.24, law.quantile(QUARTILES).tolist(), scale)
     if count > _MOST_MARKS:
@@ -77,17 +77,22 @@ def _keys(panel: Axes, has_law: list[bool]) -> list[Any]:
     return [box, exact]
 
 
-def _draw_box(panel: Axes, place: float, moves: np.ndarray, colour: Any, scale: float) -> None:
+def _draw_box(panel: Axes, place: float, moves: np.ndarray, colour: Any, scale: float, crowded: bool) -> None:
+    """Crowded boxes touch, so that they make a band with the median as a line along it."""
     panel.bxp(
         [_box(moves)],
         [place],
-        widths=0.4,
+        widths=1 if crowded else 0.4,
         patch_artist=True,
         manage_ticks=False,
-        boxprops={"facecolor": (colour, 0.55), "edgecolor": GREY, "linewidth": scale},
+        boxprops={
+            "facecolor": (colour, 0.55),
+            "edgecolor": GREY,
+            "linewidth": 0 if crowded else scale,
+        },
         whiskerprops={"color": GREY, "linewidth": scale},
         capprops={"color": GREY, "linewidth": scale},
-        medianprops={"color": "black", "linewidth": 1.8 * scale},
+        medianprops={"color": "black", "linewidth": 1 if crowded else 1.8 * scale},
         flierprops={"marker": ".", "markersize": 3 * scale, "markeredgecolor": GREY, "markeredgewidth": scale},
     )
 

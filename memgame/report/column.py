@@ -6,31 +6,31 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.cbook import is_math_text
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from memgame.report import legends, lettering, pixels, stacking
 from memgame.report.style import COLUMN_HEIGHT, COLUMN_WIDTH, LARGE_TEXT, LEAST_TEXT, SMALL_TEXT
 
 _LARGEST_MARKER = 4
 _LONGEST_NAME = 1.2  # Inches, on an upright axis.
+_HALF_A_SPACE = 0.022  # Inches.
 _GRID = 0.85  # What is darker than this is more than a grid line.
 _ROOM = COLUMN_WIDTH - 0.1
 
 
 def fit_to_column(figure: Figure) -> None:
-    if figure.get_figwidth() != COLUMN_WIDTH:
-        _shrink_type(figure)
+    _shrink_type(figure)
     stacking.lay_out_automatically(figure)
     stacking.restack(figure)
     for legend in figure.legends:
         _fit_figure_legend(figure, legend)
     for text in figure.texts:
         upright = text.get_rotation() == 90
-        _wrap(text, figure.get_figheight() if upright else _ROOM)
+        lettering.wrap(text, figure.get_figheight() if upright else _ROOM)
     panels = stacking.panels_of(figure)
     for panel in panels:
         _wrap_names(panel.yaxis)
@@ -38,13 +38,20 @@ def fit_to_column(figure: Figure) -> None:
     figure.set_figheight(min(figure.get_figheight(), COLUMN_HEIGHT))
 
     figure.draw_without_rendering()
+    unwrapped = _words_of(figure)
     for panel in figure.axes:
         _wrap_titles(panel)
-    figure.draw_without_rendering()
+    if _words_of(figure) != unwrapped:
+        figure.draw_without_rendering()
     for panel in figure.axes:
         if panel.axison:
             _part_ticks(panel.xaxis)
             _part_ticks(panel.yaxis)
+            _part_notes(panel)
+
+
+def _words_of(figure: Figure) -> list[str]:
+    return [text.get_text() for text in figure.findobj(Text)]
 
 
 def _titles(panel: Axes) -> list[Text]:
@@ -56,24 +63,21 @@ def _shrink_type(figure: Figure) -> None:
     titles = {*figure.texts, *(title for panel in figure.axes for title in _titles(panel))}
     for panel in figure.axes:
         panel.tick_params(which="both", labelsize=SMALL_TEXT)
-    for text in figure.findobj(Text):
+    # The faces of cards, and the like, keep their size in a picture that was drawn for a column.
+    pictures = [panel for panel in figure.axes if not panel.axison and figure.get_figwidth() == COLUMN_WIDTH]
+    kept = {text for panel in pictures for text in panel.texts}
+    for text in set(figure.findobj(Text)) - kept:
         largest = LARGE_TEXT if text in titles else SMALL_TEXT
         text.set_fontsize(float(np.clip(text.get_fontsize(), LEAST_TEXT, largest)))
     for line in figure.findobj(Line2D):
         line.set_markersize(min(line.get_markersize(), _LARGEST_MARKER))
 
 
-def _wrap(text: Text, room: float) -> None:
-    words = text.get_text()
-    if not (text.get_parse_math() and is_math_text(words)):
-        text.set_text(lettering.wrapped(words, room, float(text.get_fontsize())))
-
-
 def _wrap_titles(panel: Axes) -> None:
     for text in [*_titles(panel), panel.xaxis.label]:
         # A picture's axes shrink to its shape, but its title may use the room that they were given.
-        _wrap(text, max(lettering.width_of(panel), panel.get_position(original=True).width * COLUMN_WIDTH))
-    _wrap(panel.yaxis.label, lettering.height_of(panel))
+        lettering.wrap(text, max(lettering.width_of(panel), panel.get_position(original=True).width * COLUMN_WIDTH))
+    lettering.wrap(panel.yaxis.label, lettering.height_of(panel))
 
 
 def _fit_figure_legend(figure: Figure, legend: Legend) -> None:
@@ -119,27 +123,44 @@ def _wrap_names(axis: Axis) -> None:
     places, labels = _shown_ticks(axis)
     words = [label.get_text() for label in labels]
     folded = [lettering.wrapped(word, _LONGEST_NAME, SMALL_TEXT, break_words=False) for word in words]
-    if folded != words and not any(map(is_math_text, words)):
+    if folded != words and not any(map(lettering.is_maths, labels)):
         _relabel(axis, places, folded, labels[0])
 
 
 def _collide(labels: list[Text]) -> bool:
     if labels and labels[0].get_rotation() % 90:  # Slanting labels have boxes that overlap while they do not.
         return False
-    boxes = [label.get_window_extent() for label in labels]
-    return any(first.expanded(1.15, 1).overlaps(second) for first, second in pairwise(boxes))
+    return any(first.overlaps(second) for first, second in pairwise(map(_with_space, labels)))
+
+
+def _with_space(label: Text) -> Bbox:
+    """Words that lie side by side need a space between them."""
+    inches = 0 if label.get_rotation() else _HALF_A_SPACE
+    return label.get_window_extent().padded(inches * label.figure.dpi, 0)
+
+
+def _part_notes(panel: Axes) -> None:
+    """Words inside a panel, such as a heat map's numbers, take the smallest type if they touch."""
+    notes = [text for text in panel.texts if text.get_visible()]
+    if _collide(notes):
+        for text in notes:
+            text.set_fontsize(LEAST_TEXT)
 
 
 def _part_ticks(axis: Axis) -> None:
-    """Where labels collide, stand names upright, and leave out numbers."""
+    """Where labels collide, fold names or stand them upright, and leave out numbers."""
     if _collide([label for label in axis.get_minorticklabels() if label.get_text()]):
         axis.set_tick_params(which="minor", label1On=False)
     places, labels = _shown_ticks(axis)
     if not _collide(labels):
         return
     words = [label.get_text() for label in labels]
-    are_names = not (lettering.are_numbers(words) or any(map(is_math_text, words)))
+    are_names = not (lettering.are_numbers(words) or any(map(lettering.is_maths, labels)))
     if are_names and axis is axis.axes.xaxis:
+        folded = lettering.side_by_side(words, lettering.width_of(axis.axes) / len(words), SMALL_TEXT)
+        if folded:
+            _relabel(axis, places, list(folded), labels[0])
+            return
         axis.set_tick_params(labelrotation=90)
         lettering.add_height(axis.axes.figure.figure, max(lettering.width(word, SMALL_TEXT) for word in words))
     step = next(step for step in range(1, len(labels) + 1) if not _collide(labels[::step]))

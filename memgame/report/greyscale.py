@@ -29,7 +29,7 @@ _FILLS = [
     ("1", "++++"),
     ("0.6", "----"),
 ]
-_FOR_DOTS = LinearSegmentedColormap.from_list("dots", ["0.78", "0"])
+_FOR_DOTS = LinearSegmentedColormap.from_list("dots", ["0.68", "0"])
 _NO_SHAPE = ("None", "none", "", " ", "_", "|")  # The last two are the caps of error bars.
 
 
@@ -41,6 +41,7 @@ class _Pen:
     dashes: Any = None
     marker: str | None = None
     adds_marker: bool = False
+    hollow: bool = False
 
 
 def remove_colour(figure: Figure) -> None:
@@ -53,8 +54,7 @@ def remove_colour(figure: Figure) -> None:
         if collection.get_array() is None:
             _redraw_collection(collection, pens)
     for patch in figure.findobj(Patch):
-        if _coloured([patch.get_facecolor(), patch.get_edgecolor()]):
-            patch.set(facecolor=_grey(patch.get_facecolor(), {}), edgecolor=_grey(patch.get_edgecolor(), pens))
+        _redraw_patch(patch, pens)
     for text in figure.findobj(Text):
         if _coloured(text.get_color()):
             text.set_color("black")
@@ -121,11 +121,14 @@ def _marker_of(line: Line2D) -> str | None:
 
 
 def _strokes(figure: Figure) -> Iterator[tuple[str, tuple[str, str | None]]]:
-    """The colour of each series of lines or dots, with its dashes and its marker."""
+    """The colour of each series of lines, outlines or dots, with its dashes and its marker."""
     for panel in figure.axes:
         for line in panel.lines:
             if line.get_linestyle() != "None" or _marker_of(line):
                 yield _colour_of(line), (str(line.get_linestyle()), _marker_of(line))
+        for outline in panel.patches:
+            if not outline.get_fill():
+                yield to_hex(outline.get_edgecolor()), ("-", None)
         for dots in panel.collections:
             if isinstance(dots, PathCollection) and dots.get_array() is None:
                 for colour in dict.fromkeys(map(to_hex, to_rgba_array(dots.get_facecolor()))):
@@ -146,7 +149,8 @@ def _pens(figure: Figure) -> dict[str, _Pen]:
         pens[colour] = _Pen(grey)
         if strokes[colour] & taken:
             dashes = _DASHES[changed % len(_DASHES)]
-            pens[colour] = _Pen(grey, dashes, next(markers), adds_marker=changed >= len(_DASHES))
+            hollow = changed % 2 == 0 and all(line != "None" for line, _ in strokes[colour])
+            pens[colour] = _Pen(grey, dashes, next(markers), adds_marker=changed >= len(_DASHES), hollow=hollow)
             changed += 1
         taken |= strokes[colour]
     return pens
@@ -163,8 +167,19 @@ def _redraw_line(line: Line2D, pens: dict[str, _Pen]) -> None:
         elif has_line and pen.adds_marker:
             line.set_marker(pen.marker)
             line.set_markevery(line.get_markevery() or max(np.size(line.get_xdata()) // 10, 1))
+        if pen.hollow:
+            line.set(markerfacecolor="white", markeredgecolor=line.get_color(), markeredgewidth=0.7)
     face, edge = line.get_markerfacecolor(), line.get_markeredgecolor()
     line.set(color=_grey(line.get_color(), pens), markerfacecolor=_grey(face, pens), markeredgecolor=_grey(edge, pens))
+
+
+def _redraw_patch(patch: Patch, pens: dict[str, _Pen]) -> None:
+    face, edge = patch.get_facecolor(), patch.get_edgecolor()
+    pen = pens.get(to_hex(edge))
+    if pen is not None and pen.dashes and not patch.get_fill():
+        patch.set_linestyle(pen.dashes)
+    if _coloured([face, edge]):
+        patch.set(facecolor=_grey(face, {}), edgecolor=_grey(edge, pens))
 
 
 def _outline(marker: str) -> Path:
@@ -196,7 +211,8 @@ def _hatch(figure: Figure) -> None:
     for area in with_keys:
         if _fill_of(area) in looks:
             grey, hatch = looks[_fill_of(area)]
-            area.set_facecolor(grey)
+            is_faint = not hatch and (area.get_alpha() or 1) < 0.6
+            area.set_facecolor("0.35" if is_faint else grey)
             if hatch and not area.get_hatch():
                 area.set(hatch=hatch, edgecolor="0.15", linewidth=0.3, hatch_linewidth=0.5)
             if hasattr(area, "set_hatchcolor"):  # Before matplotlib 3.11, hatching has the colour of the edge.

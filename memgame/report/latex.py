@@ -1,6 +1,7 @@
 """A table as LaTeX, in the manner of booktabs."""
 
 import math
+import re
 import unicodedata
 from numbers import Integral, Real
 
@@ -67,7 +68,7 @@ def _heading(name: object) -> str:
 def _text(cell: object) -> str:
     text = " ".join(str(cell).split()).translate(_ESCAPES)
     # Two hyphens would become a dash, and booktabs would read an opening bracket as an option of its rule.
-    text = text.replace("--", "-{}-")
+    text = re.sub("-(?=-)", "-{}", text)
     return "{}" + text if text.startswith("(") else text
 
 

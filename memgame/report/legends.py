@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.cbook import is_math_text
 from matplotlib.legend import Legend
 from matplotlib.offsetbox import VPacker
 
@@ -44,9 +43,7 @@ def inches(legend: Legend) -> tuple[float, float]:
 def reflow(legend: Any, room: float) -> None:
     """Give a legend the fewest rows that fit so many inches. Its keys are kept, since they cannot be made again."""
     for text in legend.get_texts():
-        size = text.get_fontsize()
-        if not (text.get_parse_math() and is_math_text(text.get_text())):
-            text.set_text(lettering.wrapped(text.get_text(), _label_room(room, size), size))
+        lettering.wrap(text, _label_room(room, text.get_fontsize()))
     _, table = legend.get_children()[0].get_children()
     columns = table.get_children()
     spacing = columns[0].sep

@@ -8,9 +8,12 @@ from functools import cache
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cbook import is_math_text
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 POINTS_AN_INCH = 72
@@ -51,6 +54,16 @@ def wrapped(text: str, room: float, size: float, break_words: bool = True) -> st
     return "\n".join(text.split())
 
 
+def is_maths(text: Text) -> bool:
+    return text.get_parse_math() and is_math_text(text.get_text())
+
+
+def wrap(text: Text, room: float) -> None:
+    """Break the lines of a text in a figure, unless it holds a formula."""
+    if not is_maths(text):
+        text.set_text(wrapped(text.get_text(), room, float(text.get_fontsize())))
+
+
 def width_of(panel: Axes) -> float:
     return panel.bbox.width / panel.figure.dpi
 
@@ -76,8 +89,8 @@ def name_places(axis: Axis, labels: Sequence[str], title: str, grow: bool = Fals
     size = points("xtick.labelsize")
     across = axis is panel.xaxis
     length = width_of(panel) if across else height_of(panel)
-    slot = length / len(labels)
-    lying = _lying(labels, slot, size) if across else None
+    slot = length / max(len(labels), np.ptp(axis.get_view_interval()))
+    lying = side_by_side(labels, slot, size) if across else None
     if lying is None:
         labels = [wrapped(label, _LONGEST_UPRIGHT, size) for label in labels]
         needs = max(height(label, size) for label in labels) + 0.01
@@ -86,7 +99,7 @@ def name_places(axis: Axis, labels: Sequence[str], title: str, grow: bool = Fals
         labels = lying
         needs = max(width(label, size) for label in labels) + _GAP
         depth = max(height(label, size) for label in labels)
-    most = int(length / needs)
+    most = int(slot * len(labels) / needs)
     named = evenly(len(labels), min(most, _MOST_NUMBERS) if are_numbers(labels) else most)
     rotation = 90 if across and lying is None else 0
     axis.set_ticks(named, [labels[place] for place in named], parse_math=False, rotation=rotation)
@@ -101,7 +114,7 @@ def are_numbers(labels: Sequence[str]) -> bool:
     return all(map(_NUMBER.fullmatch, labels))
 
 
-def _lying(labels: Sequence[str], slot: float, size: float) -> Sequence[str] | None:
+def side_by_side(labels: Sequence[str], slot: float, size: float) -> Sequence[str] | None:
     """The labels as they would lie side by side, or None if they must stand upright. Numbers can be thinned instead."""
     if are_numbers(labels):
         return labels

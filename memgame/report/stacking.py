@@ -64,10 +64,8 @@ def _stack(figure: Figure, panels: list[Axes], row_height: float) -> float:
     for panel, place in places.items():
         number = order.index(place)
         panel.set_subplotspec(grid[number])
-        if number % across == 0:
-            _show_shared(panel, "y", "labelleft", places)
-        if number + across >= count:
-            _show_shared(panel, "x", "labelbottom", places)
+        _label_shared(panel, "y", "labelleft", places, at_edge=number % across == 0)
+        _label_shared(panel, "x", "labelbottom", places, at_edge=number + across >= count)
     return down * max(row_height, _LEAST_ROW[across])
 
 
@@ -75,13 +73,17 @@ def _place(panel: Any) -> int:
     return panel.get_subplotspec().num1
 
 
-def _show_shared(panel: Axes, axis: Any, side: str, places: dict[Axes, int]) -> None:
-    """A panel that has come to the edge shows the labels that a neighbour showed for it."""
+def _label_shared(panel: Axes, axis: Any, side: str, places: dict[Axes, int], at_edge: bool) -> None:
+    """A shared axis needs labels at the edge, and wherever the new neighbours may have another scale."""
     shared = getattr(panel, f"get_shared_{axis}_axes")().get_siblings(panel)
     neighbours = [other for other in shared if places.get(other) != places[panel]]
     own = getattr(panel, f"{axis}axis")
     if not neighbours or not own.get_visible():
         return
-    panel.tick_params(axis, **{side: True})
-    titles = [getattr(other, f"get_{axis}label")() for other in [panel, *neighbours]]
-    own.set_label_text(next(filter(None, titles), ""), visible=True)
+    shared_by_all = {places.get(other) for other in shared} >= set(places.values())
+    if at_edge or not shared_by_all:
+        panel.tick_params(axis, **{side: True})
+        titles = [getattr(other, f"get_{axis}label")() for other in [panel, *neighbours]]
+        own.set_label_text(next(filter(None, titles), ""), visible=True)
+    elif not own.get_label_text():
+        panel.tick_params(axis, **{side: False})
