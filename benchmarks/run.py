@@ -56,7 +56,7 @@ print(time.perf_counter() - started, [line.split()[1] for line in open("/proc/se
     return inner, time.perf_counter() - started, peak / 1000
 
 
-def simulation(scratch):
+def baseline_timers(scratch):
     program = scratch / "baseline"
     # The baseline holds 2,048 pairs as written. Larger arrays let it play 3,200, and change nothing else.
     (scratch / "large.c").write_text(SOURCE.read_text().replace("4096", "8192"))
@@ -67,6 +67,11 @@ def simulation(scratch):
         command = [program if pairs <= 2048 else scratch / "large", str(pairs), *[str(chance)] * 4, str(games)]
         return lambda: float(subprocess.check_output(command).split()[1])
 
+    return baseline
+
+
+def simulation(scratch):
+    baseline = baseline_timers(scratch)
     for chance, games in [(1.0, 8_000_000), (0.5, 5_000_000), (0.1, 1_600_000)]:
         memory, label = mg.Memory.uniform(chance), f"32 pairs, memories at {chance:g}"
         one, two, sized, theirs = best_of(
@@ -101,6 +106,45 @@ assert sum(table.games.sum() for table in tables) == 59 * 10**6""")
         "20 s, 1 GB",
         took < 20 and peak < 1000,
     )
+
+
+class Simple:
+    """Recalls half of the time."""
+
+    def choose(self, view, rng):
+        if rng.random() < 0.5 and (targets := view.targets):
+            return rng.choice(targets)
+        return rng.choice(view.unseen or view.face_down)
+
+
+class PlainPaperPlayer(mg.cards.PaperPlayer):
+    """A subclass, so it is not compiled."""
+
+
+def players(scratch):
+    half = mg.Memory.uniform(0.5)
+    theirs, their_moves = baseline_timers(scratch)(32, 0.5, 20_000), 20_000 * mg.exact(32, half).mean
+
+    def simulated(player, games, workers=1):
+        return lambda: mg.simulate(32, player, games, 1, workers).moves.sum()
+
+    def at_the_table():
+        return sum(game.moves for game in mg.cards.play_many(32, Simple(), 100, 1))
+
+    for work, play, target in [
+        ("A capacity of 7, 32 pairs, one thread", simulated(mg.people.CapacityPlayer(7), 20_000), 10),
+        ("A half-life of 6", simulated(mg.people.DecayPlayer(6), 20_000), 10),
+        ("A simple player in plain Python", simulated(Simple(), 100), 250),
+        ("… through `play_many`", at_the_table, None),
+        ("The paper's player in plain Python", simulated(PlainPaperPlayer(half), 100), None),
+    ]:
+        moves = play()
+        ours, floor = best_of(timer(play), theirs, repeats=40)
+        ratio = (ours / moves) / (floor / their_moves)
+        measured = f"{ratio:.3g} × the baseline's time a move ({1e6 * ours / moves:.2g} µs)"
+        report(work, measured, f"at most {target} ×" if target else "", None if target is None else ratio <= target)
+    one, two = best_of(timer(simulated(Simple(), 10_000)), timer(simulated(Simple(), 10_000, workers=2)), repeats=3)
+    report("The simple player, 10,000 games on two processes", f"{one / two:.2f} × one process")
 
 
 def exact(scratch):
@@ -199,7 +243,8 @@ def collection(scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (simulation, exact, startup, without_numba, logs, figures, collection)}
+    in_order = (simulation, players, exact, startup, without_numba, logs, figures, collection)
+    parts = {part.__name__: part for part in in_order}
     if unknown := set(sys.argv[1:]) - parts.keys():
         sys.exit(f"unknown part {', '.join(unknown)}; the parts are {', '.join(parts)}")
     print("| Work | Measured | Target |\n|---|---|---|")

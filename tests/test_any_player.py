@@ -26,8 +26,10 @@ from scipy import stats
 
 import memgame as mg
 from memgame._engine import processes
-from memgame.cards import IllegalMove, PaperPlayer, Table, play, play_many
+from memgame.cards import PASS, IllegalMove, PaperPlayer, Table, play, play_many
+from memgame.cards.game import play_out
 from memgame.course.checking import fit_p_value
+from memgame.experiments.solo_game import solo_flips
 from memgame.people import CapacityPlayer, DecayPlayer
 
 MIXED = mg.Memory(0.3, 0.8, 0.6, 0.45)
@@ -61,6 +63,43 @@ class KeepsNotes:
 @pytest.fixture
 def eager_processes(monkeypatch):
     monkeypatch.setattr(processes, "SECONDS_TO_START", 1e-9)
+
+
+class Watched:
+    """Keeps every view, and gives a NumPy integer at one flip, which the card table has to take over."""
+
+    def __init__(self, memory, odd_flip):
+        self.player, self.odd_flip, self.views = PaperPlayer(memory), odd_flip, []
+
+    def choose(self, view, rng):
+        self.views.append(view)
+        position = self.player.choose(view, rng)
+        return np.int64(position) if len(self.views) == self.odd_flip else position
+
+
+@given(st.permutations("AABBCCDDEE"), memories, st.integers(1, 40), st.integers(0, 99))
+def test_a_simulated_player_sees_and_does_just_what_it_would_at_the_table(deck, memory, odd_flip, seed):
+    alone, seated = Watched(memory, odd_flip), Watched(memory, odd_flip)
+    flips = solo_flips(deck, alone, random.Random(seed))
+    assert tuple(flips) == play_out(Table(deck), [seated], random.Random(seed)).flips
+    assert alone.views == seated.views
+    for ours, theirs in zip(alone.views, seated.views, strict=True):
+        assert (list(ours.seen), ours.history) == (list(theirs.seen), theirs.history)
+
+
+@pytest.mark.parametrize(
+    "choices", [[0, 0], [4], [-1], [0, 9], [0, 2, 0], [0, 2, 1, 2], [True], [1.0], [0, None], [PASS], [0, 1] * 200]
+)
+def test_a_simulated_player_is_refused_just_as_at_the_table(choices):
+    class Scripted:
+        def choose(self, view, rng):
+            return choices[len(view.history)]
+
+    with pytest.raises(IllegalMove) as at_the_table:
+        play("ABAB", Scripted())
+    with pytest.raises(IllegalMove) as alone:
+        solo_flips(list("ABAB"), Scripted(), random.Random())
+    assert str(alone.value) == str(at_the_table.value)
 
 
 def test_a_player_at_the_table_has_the_exact_lengths_and_sizes():

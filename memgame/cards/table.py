@@ -71,6 +71,7 @@ class Table:
         self._rng = rng
         self._cards = dict(enumerate(self.deck))  # Those still on the table, by position.
         self._positions = tuple(self._cards)  # Of those cards, in order.
+        self._face_down = self._positions
         self._face_up: tuple[Flip, ...] = ()
         self._history = [] if rules.forgets else self.flips  # What players are told of the flips.
         self._seen: dict[int, Face] = {}  # Oldest first.
@@ -100,28 +101,23 @@ class Table:
         >>> Table("ABBA").view().unseen
         [0, 1, 2, 3]
         """
-        face_down, face_up = self._positions, self._face_up
-        for flip in face_up:
-            place = bisect_left(face_down, flip.position)
-            face_down = face_down[:place] + face_down[place + 1 :]
+        face_up = self._face_up
         if self.rules.simultaneous:
             face_up = tuple(flip._replace(face=None) for flip in face_up)
-        seen = self._seen.copy()
-        new_cards = len(seen) - self._seen_before if face_up else 0
-        move = self.moves + 1
-        scores = tuple(self.scores)
+        new_cards = len(self._seen) - self._seen_before
+        may_pass = len(self.scores) > 1 and self.may_pass
         bag = self._bag_as_shown() if self._bag else _NO_BAG
         # Naming the arguments would add a tenth to the time of a game.
         return View(
-            face_down,
+            self._face_down,
             face_up,
-            seen,
+            self._seen.copy(),
             new_cards,
-            move,
+            self.moves + 1,
             self.seat,
-            scores,
+            tuple(self.scores),
             self._passes,
-            self.may_pass,
+            may_pass,
             bag,
             self.rules,
             self._history,
@@ -145,11 +141,12 @@ class Table:
             if other.face == face:
                 partner = other
         last = len(face_up) + 1 == rules.flips
-        if not face_up:
-            self._seen_before = len(self._seen)
-        elif last and not partner and rules.passing == "never":
+        if last and not partner and rules.passing == "never":
             self._check_not_idle(flip)
-        self._face_up += (flip,)
+        if not last:
+            self._face_up += (flip,)
+            place = bisect_left(self._face_down, position)
+            self._face_down = self._face_down[:place] + self._face_down[place + 1 :]
         if rules.simultaneous:
             if not last:
                 return None
@@ -229,6 +226,8 @@ class Table:
         if self.rules.bag:
             self._mix_bag()
         self._face_up = ()
+        self._face_down = self._positions
+        self._seen_before = len(self._seen)
         self.moves += 1
         self.movers.append(self.seat)
         if not again:

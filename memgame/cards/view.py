@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 from memgame.cards.rules import Rules
@@ -94,7 +95,7 @@ class View:
     def unseen(self) -> list[int]:
         """The positions of the cards that have not been shown, or that the rules say are forgotten."""
         shown = {*self.seen, *self.bag.positions} if self.bag.positions else self.seen
-        return [position for position in self.face_down if position not in shown]
+        return [*filterfalse(shown.__contains__, self.face_down)]
 
     @property
     def by_face(self) -> dict[Face, list[int]]:
@@ -107,6 +108,8 @@ class View:
     @property
     def known_pairs(self) -> list[list[int]]:
         """The positions of each pair whose two cards have both been seen."""
+        if len(set(self.seen.values())) == len(self.seen):  # The usual case, and the quickest to tell.
+            return []
         first_with: dict[Face, int] = {}
         groups: dict[Face, list[int]] = {}
         for position, face in self.seen.items():
@@ -116,7 +119,7 @@ class View:
                 groups[face] = [first_with[face], position]
             else:
                 groups[face].append(position)
-        return [groups[face] for face in first_with if face in groups] if groups else []
+        return [groups[face] for face in first_with if face in groups]
 
     @property
     def targets(self) -> list[int]:
@@ -126,11 +129,12 @@ class View:
             for pair in self.known_pairs:
                 targets += pair
             return targets
-        faces = set()
         for flip in self.face_up:
             if flip.position in self.seen:
-                faces.add(self.seen[flip.position])
-        for position, face in self.seen.items():
-            if face in faces and position in self.face_down:
-                targets.append(position)
+                wanted = self.seen[flip.position]
+                for position, face in self.seen.items():
+                    if face == wanted and position != flip.position:
+                        targets.append(position)
+        if len(self.face_up) > 1:
+            targets.sort(key=list(self.seen).index)  # Oldest first, as with one card face up.
         return targets

@@ -1,4 +1,4 @@
-"""Simulate any player, by letting it play at the card table."""
+"""Simulate any player, by letting it play card by card."""
 
 import copy
 import hashlib
@@ -15,9 +15,11 @@ import numpy as np
 from memgame._engine import processes
 from memgame._engine.blocks import Signals
 from memgame._names import name_of
-from memgame.cards.game import Game, deal, play_out, sizes_by_move
+from memgame.cards.game import for_one_game, sizes_by_move
 from memgame.cards.players import Player
-from memgame.cards.rules import USUAL
+from memgame.cards.table import shuffled_deck
+from memgame.cards.view import Flip
+from memgame.experiments.solo_game import solo_flips
 
 _SECONDS_A_BATCH = 0.2
 _SAMPLE_GAMES = 20
@@ -33,7 +35,7 @@ class TableSimulator:
         self.name, self.pairs, self.player = name, pairs, player
         self._packed: bytes | None = None
         shared_state, started = random.getstate(), time.perf_counter()
-        self.rough_moves = self._game("trial").moves
+        self.rough_moves = self._flips("trial")[-1].move
         self._seconds_a_game = time.perf_counter() - started
         if random.getstate() != shared_state:
             advice = "use the rng that choose is given, as in rng.choice(...)"
@@ -52,28 +54,28 @@ class TableSimulator:
     ) -> np.ndarray:
         totals = np.zeros((0, 4), np.int64)
         for place in range(len(moves)):
-            game = self._game(f"{key} {first_game + place}")
-            moves[place] = game.moves
+            flips = self._flips(f"{key} {first_game + place}")
+            moves[place] = length = flips[-1].move
             if sizes:
-                if game.moves > len(totals):
-                    totals = np.pad(totals, [(0, game.moves - len(totals)), (0, 0)])
-                totals[: game.moves] += sizes_by_move(game.flips)
+                if length > len(totals):
+                    totals = np.pad(totals, [(0, length - len(totals)), (0, 0)])
+                totals[:length] += sizes_by_move(flips)
         return totals
 
     def fingerprint(self, games: int) -> str:
         """A digest of the flips in some sample games. An edit that changes how the player plays them changes it."""
-        samples = [self._game(f"sample {number}") for number in range(min(games, _SAMPLE_GAMES))]
-        positions = [[flip.position for flip in game.flips] for game in samples]
+        samples = [self._flips(f"sample {number}") for number in range(min(games, _SAMPLE_GAMES))]
+        positions = [[flip.position for flip in flips] for flips in samples]
         return hashlib.sha256(repr(positions).encode()).hexdigest()[:16]
 
-    def _game(self, key: str) -> Game:
-        table, rng = deal(self.pairs, 1, USUAL, key)
-        return play_out(table, [self._as_given()], rng)
+    def _flips(self, key: str) -> list[Flip]:
+        deck = shuffled_deck(self.pairs, random.Random(f"deal {key}"))
+        return solo_flips(deck, self._as_given(), random.Random(f"play {key}"))
 
     def _as_given(self) -> Player:
         """Notes that outlasted a game would make the results depend on which worker had played the one before."""
         if hasattr(self.player, "new_game"):
-            return self.player  # The table copies it, and it clears its own notes.
+            return for_one_game(self.player)
         try:
             return copy.deepcopy(self.player)
         except TypeError as error:
