@@ -37,3 +37,17 @@ def needs(module, program=None):
     return pytest.mark.skipif(
         not present and not os.environ.get("MEMGAME_TEST_ALL"), reason=f"needs {program or module}"
     )
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def write_notebook(path, *sources, parameters="games = 10\nout = None"):
+    import nbformat
+
+    first = nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]})
+    notebook = nbformat.v4.new_notebook(cells=[first, *map(nbformat.v4.new_code_cell, sources)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)

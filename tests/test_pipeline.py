@@ -6,31 +6,24 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 import psutil
 import pytest
+from helpers import contents, write_notebook
 
 import memgame as mg
 from memgame.cli import main
-from memgame.pipeline import build, jobs, manifest
+from memgame.pipeline import gallery, jobs, manifest, publishing
+from memgame.pipeline.scratch import scratch_in
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = Path(__file__).with_name("fixtures")
-WRITES_A_TABLE = "import os; os.makedirs('data'); print(games, file=open('data/toy.csv', 'w'), flush=True)"
-
-
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def write_toy(folder, *sources):
-    parameters = nbformat.v4.new_code_cell("games = 10\nout = None", metadata={"tags": ["parameters"]})
-    notebook = nbformat.v4.new_notebook(cells=[parameters, *map(nbformat.v4.new_code_cell, sources)])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    nbformat.write(notebook, folder / "toy.ipynb")
+WRITES_A_TABLE = (
+    "import os; os.makedirs(f'{out}/data'); print(games, file=open(f'{out}/data/toy.csv', 'w'), flush=True)"
+)
 
 
 @pytest.fixture
@@ -40,12 +33,19 @@ def toy(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "JOBS", (jobs.Job("toy", "toy", "paper"),))
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    write_toy(tmp_path, WRITES_A_TABLE)
-    return lambda *sources: write_toy(tmp_path, *sources)
+    rewrite = partial(write_notebook, tmp_path / "toy.ipynb")
+    rewrite(WRITES_A_TABLE)
+    return rewrite
 
 
-def test_other_parameters_give_matching_tables_and_the_same_bytes_twice(tmp_path):
+def test_other_parameters_give_matching_tables_and_the_same_bytes_whatever_the_users_matplotlibrc(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
     for name in ("a", "b"):
+        if name == "b":
+            Path("matplotlibrc").write_text("axes.facecolor: black\nsavefig.facecolor: red\nfont.size: 30")
+            monkeypatch.setenv("MATPLOTLIBRC", str(tmp_path))
         arguments = f"figures --only fig12 fig4 -p games 50 -p pairs 6 -p lapse random --out {tmp_path / name}"
         assert main(arguments.split()) == 0
     files = contents(tmp_path / "a")
@@ -113,21 +113,93 @@ def test_a_failure_while_publishing_puts_the_earlier_files_back(toy, monkeypatch
     replace = os.replace
 
     def full_disk(source, target):
-        if Path(target) == Path(manifest.MANIFEST) and ".texts" in str(source):
+        if Path(target) == Path(manifest.MANIFEST) and Path(source).name.startswith("new"):
             raise OSError("no space left")
         replace(source, target)
 
-    monkeypatch.setattr(build.os, "replace", full_disk)
+    monkeypatch.setattr(publishing.os, "replace", full_disk)
     assert main(["figures", "-p", "games", "3", "--out", ".", "--force"]) == 1
     assert contents(Path()) == before
 
 
-@pytest.mark.parametrize("path", [manifest.MANIFEST, manifest.GALLERY])
-def test_someone_elses_file_is_not_replaced(toy, path):
-    Path(path).parent.mkdir()
+@pytest.mark.parametrize("path", [manifest.MANIFEST, gallery.GALLERY, "data/toy.csv", "runs/notebooks/toy.ipynb"])
+def test_someone_elses_file_is_not_replaced(toy, path, capsys):
+    Path(path).parent.mkdir(parents=True)
     Path(path).write_text("mine")
     assert main(["figures"]) == 2
+    assert path in capsys.readouterr().err
     assert contents(Path()) == {path: b"mine"}
+
+
+def test_an_output_that_was_edited_is_replaced_only_by_force(toy, capsys):
+    main(["figures"])
+    Path("data/toy.csv").write_text("corrected by hand")
+    assert main(["figures"]) == 2
+    assert "data/toy.csv has been edited" in capsys.readouterr().err
+    assert Path("data/toy.csv").read_text() == "corrected by hand"
+    assert main(["figures", "--force"]) == 0
+    assert Path("data/toy.csv").read_text() == "10\n"
+
+
+def test_two_logs_of_one_name_get_two_folders_and_no_stale_table(toy, capsys):
+    parameters = "log = None\nout = None"
+    copy_the_log = "import os, shutil; os.makedirs(f'{out}/data'); shutil.copy(log, f'{out}/data/people.csv')"
+    only_for_a = "if open(log).read() == 'a': shutil.copy(log, f'{out}/data/conditions.csv')"
+    toy(copy_the_log, only_for_a, parameters=parameters)
+    for name in "ab":
+        Path(name).mkdir()
+        Path(name, "flips.csv").write_text(name)
+
+    def run(name, *more):
+        assert main(["figures", "-p", "log", f"{name}/flips.csv", "--json", *more]) == 0
+        result = json.loads(capsys.readouterr().out)
+        assert result["jobs"]["toy"]["inputs"]["log"] == hashlib.sha256(name.encode()).hexdigest()
+        return Path(result["folder"])
+
+    first, second = run("a"), run("b")
+    assert run("b") == second
+    assert (first / "data/people.csv").read_text() == "a"
+    assert (second / "data/people.csv").read_text() == "b"
+    run("b", "--out", str(first))
+    assert {path.name for path in first.glob("data/*.csv")} == {"people.csv"}
+
+
+def test_a_kernel_that_dies_is_quoted(toy, capsys):
+    toy("import os; os.write(2, b'out of widgets\\n'); os._exit(7)")
+    assert main(["figures"]) == 1
+    assert "out of widgets" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="kills a process that holds a lock")
+def test_what_a_killed_run_left_is_cleared_but_not_a_live_runs(toy):
+    script = "import os, pathlib; from memgame.pipeline.scratch import scratch_in\n"
+    script += "with scratch_in(pathlib.Path()): os.kill(os.getpid(), 9)"
+    subprocess.run([sys.executable, "-c", script], check=False)
+    Path(".memgame-notes").mkdir()
+    left = set(Path().glob(".memgame-*"))
+    assert len(left) == 3
+    with scratch_in(Path()) as live:
+        assert main(["figures"]) == 0
+        assert live.is_dir()
+    Path(".memgame-ab_d1234").mkdir()  # As an earlier version named them, with no lock.
+    assert main(["figures"]) == 0
+    assert list(Path().glob(".memgame-*")) == [Path(".memgame-notes")]
+
+
+def test_the_list_keeps_its_columns_apart(capsys):
+    assert main(["figures", "--only", "all", "--list"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[:2] for line in lines] == [[job.name, job.group] for job in jobs.JOBS]
+    assert len({line.index(f" {job.group} ", len(job.name)) for line, job in zip(lines, jobs.JOBS, strict=True)}) == 1
+
+
+def test_plain_papermill_saves_in_the_folder_as_it_was_typed(tmp_path):
+    saves = "import pandas as pd; from memgame.report import Outputs; Outputs(out).table('t', pd.DataFrame({'a': [1]}))"
+    write_notebook(tmp_path / "toy.ipynb", saves)
+    command = [sys.executable, "-m", "papermill", "toy.ipynb", "done.ipynb", "-p", "out", "2024_01"]
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, check=True, capture_output=True)
+    assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["2024_01"]
 
 
 def test_a_stored_manifest_is_kept_whole(toy):
@@ -152,8 +224,8 @@ def test_the_committed_outputs_are_those_of_the_manifest():
     files = {path: digest for record in records.values() for path, digest in record["files"].items()}
     assert files == {path: hashlib.sha256((ROOT / path).read_bytes()).hexdigest() for path in files}
     present = [*ROOT.glob("figures/[!.]*"), *ROOT.glob("data/[!.]*")]
-    assert {path.relative_to(ROOT).as_posix() for path in present} == {*files, manifest.MANIFEST, manifest.GALLERY}
-    assert (ROOT / manifest.GALLERY).read_text(encoding="utf-8") == manifest.gallery_text(records)
+    assert {path.relative_to(ROOT).as_posix() for path in present} == {*files, manifest.MANIFEST, gallery.GALLERY}
+    assert (ROOT / gallery.GALLERY).read_text(encoding="utf-8") == gallery.gallery_text(records)
     for job in jobs.JOBS:
         for number in job.figures:
             assert sum(path.startswith(f"figures/fig{number:02}_") for path in records[job.name]["files"]) == 2
@@ -161,6 +233,6 @@ def test_the_committed_outputs_are_those_of_the_manifest():
     assert sorted(number for job in jobs.JOBS for number in job.figures) == list(range(1, 15))
 
 
-def test_the_manifest_leaves_out_a_library_that_is_not_installed(tmp_path, monkeypatch):
+def test_the_manifest_leaves_out_a_library_that_is_not_installed(monkeypatch):
     monkeypatch.setattr(manifest, "_LIBRARIES", ("no-such-library", "numpy"))
-    assert list(manifest.record_of(jobs.JOBS[0], tmp_path)["versions"]) == ["memgame", "python", "numpy"]
+    assert list(manifest.causes_of(jobs.JOBS[0])["versions"]) == ["memgame", "python", "numpy"]
