@@ -32,7 +32,7 @@ def test_the_core_loads_nothing_beyond_itself():
     loaded = loaded_by("import memgame as mg; mg.simulate, mg.exact, mg.sweep")
     assert not loaded & {"numba", "scipy", "matplotlib", "psutil", "statsmodels", "seaborn"}
     parts = {name.split(".")[1] for name in loaded if name.startswith("memgame.")}
-    assert {part for part in parts if not part.startswith("_")} == {"cards", "law", "memory", "paper"}
+    assert {part for part in parts if not part.startswith("_")} == {"cards", "experiments", "law", "memory", "paper"}
 
 
 def test_each_part_loads_on_first_use_and_is_offered_before():

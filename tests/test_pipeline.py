@@ -227,6 +227,7 @@ def test_the_committed_outputs_are_those_of_the_manifest():
     assert {path.relative_to(ROOT).as_posix() for path in present} == {*files, manifest.MANIFEST, gallery.GALLERY}
     assert (ROOT / gallery.GALLERY).read_text(encoding="utf-8") == gallery.gallery_text(records)
     for job in jobs.JOBS:
+        assert records[job.name]["inputs"] == {"notebook": job.file.digest}, "run make collection"
         for number in job.figures:
             assert sum(path.startswith(f"figures/fig{number:02}_") for path in records[job.name]["files"]) == 2
     assert sum(len(record["files"]) for record in records.values()) == len(files)

@@ -11,10 +11,10 @@ from memgame._names import name_of
 from memgame.cards.players import PaperPlayer, Player
 from memgame.experiments.at_the_table import TableSimulator
 from memgame.experiments.forgetful import ForgetfulSimulator
+from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
 from memgame.memory import SIZES, Memory
 from memgame.paper.exact_law import MAX_PAIRS_FOR_DISTRIBUTION, Exact, exact
 from memgame.paper.random_move import walk_of
-from memgame.people.forgetting import CapacityPlayer, DecayPlayer
 
 MAX_PAIRS = 10_000
 RESULT_COLUMNS = ("game", "games", "move", "moves", *SIZES)

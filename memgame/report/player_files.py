@@ -9,9 +9,9 @@ from types import ModuleType
 from typing import Any
 
 from memgame.cards.players import Player
+from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
 from memgame.experiments.settings import checked_player
 from memgame.memory import PERFECT, Memory
-from memgame.people.forgetting import CapacityPlayer, DecayPlayer
 from memgame.pipeline.parameters import FORGETFUL_PLAYER, checked_value, file_part
 
 
