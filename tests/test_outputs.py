@@ -143,8 +143,10 @@ def test_latex_shows_missing_tiny_and_infinite_numbers():
     assert lines[5:9] == [r"$0.25$ \\", r" \\", r"$3.0 \times 10^{-9}$ \\", r"$-\infty$ \\"]
 
 
-@pytest.mark.parametrize(("rows", "environment"), [(40, "tabular"), (41, "longtable")])
-def test_a_long_table_may_run_over_pages(rows, environment):
-    text = latex_table(pd.DataFrame({"move": range(rows)}))
+@pytest.mark.parametrize(
+    ("rows", "words", "environment"), [(40, 1, "tabular"), (41, 1, "longtable"), (9, 30, "longtable")]
+)
+def test_a_long_table_may_run_over_pages(rows, words, environment):
+    text = latex_table(pd.DataFrame({"verdict": ["holds " * words] * rows}))
     assert re.findall(r"\\(?:begin|end)\{(\w+)\}", text) == [environment] * 2
     assert ("longtable" in text.splitlines()[0]) == (environment == "longtable")

@@ -7,8 +7,10 @@ from numbers import Integral, Real
 
 import pandas as pd
 
-_LONGEST_PAGE = 40  # Rows.
+_LONGEST_PAGE = 40  # Lines.
 _LONGEST_LINE = 40  # Letters. A column with longer texts is set as paragraphs.
+_PARAGRAPH = r"p{0.3\linewidth}"
+_PARAGRAPH_LINE = 22  # Letters, roughly.
 _DIGITS = 4
 _MOST_DECIMALS = 6
 _GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "theta", "mu", "pi", "rho", "sigma", "tau", "chi")
@@ -47,7 +49,7 @@ def latex_table(table: pd.DataFrame) -> str:
     layout = "".join(alignment for alignment, _ in columns)
     heading = [r"\toprule", _row([_heading(name) for name in table.columns]), r"\midrule"]
     rows = [_row(list(cells)) for cells in zip(*(cells for _, cells in columns), strict=True)]
-    if len(rows) > _LONGEST_PAGE:
+    if _lines(len(rows), columns) > _LONGEST_PAGE:
         packages, environment = "booktabs,longtable", "longtable"
         body = [*heading, r"\endhead", r"\bottomrule", r"\endfoot", *rows]
     else:
@@ -55,6 +57,13 @@ def latex_table(table: pd.DataFrame) -> str:
         body = [*heading, *rows, r"\bottomrule"]
     opening = [rf"% Needs \usepackage{{{packages}}}", rf"\begin{{{environment}}}{{{layout}}}"]
     return "\n".join([*opening, *body, rf"\end{{{environment}}}", ""])
+
+
+def _lines(rows: int, columns: list[tuple[str, list[str]]]) -> int:
+    """A row is as tall as its longest paragraph."""
+    paragraphs = [cells for alignment, cells in columns if alignment == _PARAGRAPH]
+    longest = [max((len(cells[row]) for cells in paragraphs), default=0) for row in range(rows)]
+    return sum(letters // _PARAGRAPH_LINE + 1 for letters in longest)
 
 
 def _row(cells: list[str]) -> str:
@@ -83,7 +92,7 @@ def _column(column: pd.Series) -> tuple[str, list[str]]:
     if all(map(_is_number, present)):
         decimals = _decimals([float(cell) for cell in present if math.isfinite(cell)])
         return "r", ["" if cell is None else _number(cell, decimals) for cell in cells]
-    alignment = r"p{0.3\linewidth}" if max(len(str(cell)) for cell in present) > _LONGEST_LINE else "l"
+    alignment = _PARAGRAPH if max(len(str(cell)) for cell in present) > _LONGEST_LINE else "l"
     return alignment, [_mixed(cell) for cell in cells]
 
 
