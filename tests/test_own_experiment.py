@@ -163,6 +163,14 @@ def test_a_grid_does_only_what_is_missing_and_joins_its_tables(capsys):
     assert Path("grid/data/cost.csv").read_text() == "size,games,cost\n2,1,3\n2,10,12\n"
 
 
+def test_a_grid_joins_tables_that_are_named_after_its_values():
+    saves = "import os; os.mkdir(f'{out}/data'); print('n', len(vary), sep='\\n', file=open(path, 'w'), flush=True)"
+    names = "path = f\"{out}/data/lengths_{vary.replace(',', '_')}.csv\""
+    write_notebook(Path("mine.ipynb"), names, saves, parameters="vary = 'm3'\nout = None")
+    assert run("--only mine.ipynb --grid vary m1,all --out grid") == 0
+    assert Path("grid/data/lengths.csv").read_text() == "vary,n\nm1,2\nall,3\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

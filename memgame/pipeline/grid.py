@@ -104,10 +104,21 @@ def _joined_tables(combinations: Sequence[Combination], report: Report) -> dict[
         records = manifest.read_records(each.folder)
         for path in [path for job in each.jobs for path in records[job.name]["files"] if path.endswith(".csv")]:
             try:
-                parts[path].append((each, pd.read_csv(each.folder / path, dtype=str, keep_default_na=False)))
+                table = pd.read_csv(each.folder / path, dtype=str, keep_default_na=False)
             except ValueError as error:
                 report(f"{each.folder / path} is left out of the joined table: {error}")
+            else:
+                parts[_joined_path(path, each.values)].append((each, table))
     return {path: _stacked(tables).to_csv(index=False, lineterminator="\n") for path, tables in parts.items()}
+
+
+def _joined_path(path: str, values: dict[str, Any]) -> str:
+    """In a grid of `vary`, lengths_m1.csv and lengths_m2.csv are one table, lengths.csv."""
+    stem = path.removesuffix(".csv")
+    for value in values.values():
+        if isinstance(value, str):
+            stem = stem.removesuffix(f"_{value.replace(',', '_')}")
+    return f"{stem}.csv"
 
 
 def _stacked(tables: Sequence[tuple[Combination, pd.DataFrame]]) -> pd.DataFrame:
