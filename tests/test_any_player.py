@@ -293,6 +293,31 @@ def test_a_player_that_no_seed_can_repeat_gets_a_warning():
 
 
 @needs("pyarrow")
+@pytest.mark.parametrize("generator", [random.Random(1), np.random.default_rng(1), [np.random.RandomState(1)]])
+def test_a_generator_that_every_game_would_replay_is_refused(generator):
+    player = Hasty()
+    player.source = generator
+    with pytest.raises(ValueError, match="Hasty keeps a random generator of its own"):
+        mg.simulate(8, player)
+
+
+def test_a_player_whose_games_depend_on_each_other_gets_a_warning():
+    shared, notes = np.random.default_rng(1), {}
+
+    class DrawsElsewhere:
+        def choose(self, view, rng):
+            return shared.choice(view.targets or view.unseen)
+
+    class NeverForgets:
+        def choose(self, view, rng):
+            notes.update(view.seen)
+            return rng.choice(view.targets or [p for p in view.unseen if p not in notes] or view.unseen[:1])
+
+    for player in (DrawsElsewhere(), NeverForgets()):
+        with pytest.warns(UserWarning, match="played one deal in two ways"):
+            mg.simulate(8, player, games=2, seed=1)
+
+
 def test_a_stored_sweep_of_players_resumes_unless_a_player_was_edited(tmp_path, monkeypatch):
     folder = shutil.copytree(Path(__file__).with_name("fixtures") / "sweep_2", tmp_path / "sweep")
     players = [mg.Memory(m3=0.5), Hasty(0.2), CapacityPlayer(3), DecayPlayer(math.inf, MIXED)]

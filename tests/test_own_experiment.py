@@ -159,7 +159,16 @@ def test_a_grid_does_only_what_is_missing_and_joins_its_tables(capsys):
     assert contents(Path()) == before
 
     write_notebook(Path("mine.ipynb"), SAVES_A_TABLE.replace("*", "+"), parameters=parameters)
+    Path("grid/data/cost.csv").write_text("my notes")
+    before = contents(Path())
+    assert run(command) == 2
+    assert contents(Path()) == before
+
+    Path("grid/data/cost.csv").unlink()
     assert run(command.replace("2,3", "2")) == 0
+    messages = capsys.readouterr().err
+    assert "not in its joined tables: games-10_size-3, games-1_size-3." in messages
+    assert "that mine had made with another version of the notebook." in messages
     assert Path("grid/data/cost.csv").read_text() == "size,games,cost\n2,1,3\n2,10,12\n"
 
 

@@ -64,6 +64,7 @@ def test_other_parameters_do_not_replace_the_defaults(toy, capsys):
     assert "--force" in capsys.readouterr().err
     assert Path("data/toy.csv").read_text() == "10\n"
     assert main(["figures", "-p", "games", "20", "--out", ".", "--force"]) == 0
+    assert "had made with games=10" in capsys.readouterr().err
     assert Path("data/toy.csv").read_text() == "20\n"
 
 

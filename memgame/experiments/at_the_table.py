@@ -23,10 +23,12 @@ from memgame.experiments.solo_game import solo_flips
 
 _SECONDS_A_BATCH = 0.2
 _SAMPLE_GAMES = 20
+_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+_USE_RNG = "use the rng that choose is given, as in rng.choice(...)"
 
 
 class TableSimulator:
-    """It plays one game at once, to find a fault early and to see how long a game takes."""
+    """It plays a trial game at once, to find a fault early and to see how long a game takes."""
 
     kernel = None
     gains_from_processes = True
@@ -34,14 +36,27 @@ class TableSimulator:
     def __init__(self, name: tuple[Hashable, ...], pairs: int, player: Player) -> None:
         self.name, self.pairs, self.player = name, pairs, player
         self._packed: bytes | None = None
+        self._check_for_generators()
         shared_state, started = random.getstate(), time.perf_counter()
-        self.rough_moves = self._flips("trial")[-1].move
+        trial = self._flips("trial")
         self._seconds_a_game = time.perf_counter() - started
+        self.rough_moves = trial[-1].move
         if random.getstate() != shared_state:
-            advice = "use the rng that choose is given, as in rng.choice(...)"
-            warnings.warn(
-                f"{name_of(player)} uses the random module, so no seed repeats its games: {advice}", stacklevel=1
-            )
+            self._warn(f"uses the random module, so no seed repeats its games: {_USE_RNG}")
+        elif self._flips("trial") != trial:
+            advice = f"{_USE_RNG}, and keep any notes on self, not on the class or in a global"
+            self._warn(f"played one deal in two ways from the same seed, so its results may be wrong: {advice}")
+
+    def _check_for_generators(self) -> None:
+        parts: dict[int, Any] = {}
+        attributes = getattr(self._as_given(parts), "__dict__", {})
+        if any(isinstance(part, _GENERATORS) for part in [*parts.values(), *attributes.values()]):
+            fault = "keeps a random generator of its own, whose numbers every game would repeat"
+            for_numpy = "for NumPy, make one within choose: np.random.default_rng(rng.getrandbits(64))"
+            raise ValueError(f"{name_of(self.player)} {fault}: {_USE_RNG}; {for_numpy}")
+
+    def _warn(self, fault: str) -> None:
+        warnings.warn(f"{name_of(self.player)} {fault}", stacklevel=1)
 
     def plain_seconds(self, games: int) -> float:
         return games * self._seconds_a_game
@@ -72,12 +87,15 @@ class TableSimulator:
         deck = shuffled_deck(self.pairs, random.Random(f"deal {key}"))
         return solo_flips(deck, self._as_given(), random.Random(f"play {key}"))
 
-    def _as_given(self) -> Player:
-        """Notes that outlasted a game would make the results depend on which worker had played the one before."""
+    def _as_given(self, parts: dict[int, Any] | None = None) -> Player:
+        """A copy, since notes that outlasted a game would make the results depend on the worker that played it.
+
+        `parts` receives each object that had to be copied.
+        """
         if hasattr(self.player, "new_game"):
             return for_one_game(self.player)
         try:
-            return copy.deepcopy(self.player)
+            return copy.deepcopy(self.player, parts)
         except TypeError as error:
             advice = "give it a new_game() method, which clears any notes that it keeps"
             raise TypeError(f"{name_of(self.player)} cannot be copied for each game ({error}): {advice}") from None

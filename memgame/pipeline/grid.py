@@ -1,6 +1,7 @@
 """Run every combination of some parameters, each into its own folder, and join their tables."""
 
 import hashlib
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from memgame.pipeline.build import Report, publish_executions, workspace
 from memgame.pipeline.execute import Execution, run_together
 from memgame.pipeline.jobs import Job
 from memgame.pipeline.manifest import Record
-from memgame.pipeline.publishing import check_destination, publish
+from memgame.pipeline.publishing import check_destination, check_unedited, publish
 
 _RECORD = "--grid"  # The name of the joined tables' record, which no notebook's can be.
 
@@ -52,8 +53,11 @@ def _described(values: dict[str, Any]) -> str:
 def build_grid(combinations: Sequence[Combination], folder: Path, workers: int, force: bool, report: Report) -> Record:
     """Run the jobs whose outputs are missing or out of date, publishing each as it ends. Returns the grid's record."""
     check_destination([], folder, force)
-    if not force and (others := manifest.read_records(folder).keys() - {_RECORD}):
-        raise ValueError(f"{folder.resolve()} holds the output of {min(others)}; give the grid a folder of its own")
+    earlier = manifest.read_records(folder)
+    if not force:
+        if others := earlier.keys() - {_RECORD}:
+            raise ValueError(f"{folder.resolve()} holds the output of {min(others)}; give the grid a folder of its own")
+        check_unedited(earlier.get(_RECORD, {}), folder)
     with workspace(folder) as scratch:
         missing: dict[Execution, tuple[Record, Path]] = {}
         for each in combinations:
@@ -73,6 +77,9 @@ def build_grid(combinations: Sequence[Combination], folder: Path, workers: int, 
         if len(missing) < runs:
             report(f"Done already: {runs - len(missing)} of the grid's {runs} notebook runs.")
         run_together(list(missing), workers, report, on_finish=keep)
+    present = {path.parents[1] for path in folder.glob(f"*/{manifest.MANIFEST}")}
+    if strays := sorted(path.name for path in present - {each.folder for each in combinations}):
+        report(f"Not in this grid, and so not in its joined tables: {', '.join(strays)}.")
     return _publish_joined(combinations, folder, force, report)
 
 
@@ -133,4 +140,6 @@ def _stacked(tables: Sequence[tuple[Combination, pd.DataFrame]]) -> pd.DataFrame
 
 
 def _cell(value: Any) -> str:
-    return spreadsheet_text(value) if isinstance(value, str) else str(value)
+    if not isinstance(value, str):
+        return str(value)
+    return spreadsheet_text(value.removeprefix(f"{Path.cwd()}{os.sep}"))

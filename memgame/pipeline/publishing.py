@@ -36,9 +36,16 @@ def check_destination(jobs: Sequence[Job], folder: Path, force: bool) -> None:
         record = earlier.get(job.name, {})
         if record.get("default_parameters") and not (job.keeps_defaults and record.get("notebook") == job.file_name):
             raise ValueError(f"{folder.resolve()} holds the output of {job.name} at its default parameters; {_ADVICE}")
+        check_unedited(record, folder)
         executed = folder / executed_path(job)
         if executed.exists() and not is_as_executed(executed):
             raise ValueError(f"{executed} has been edited, or was not written by memgame; {_ADVICE}")
+
+
+def check_unedited(record: Record, folder: Path) -> None:
+    for path, digest in record.get("files", {}).items():
+        if digest_of(folder / path) not in (None, digest):
+            raise ValueError(f"{folder / path} has been edited since memgame wrote it; {_ADVICE}")
 
 
 def publish(made: Records, files: Files, folder: Path, force: bool, report: Callable[[str], None]) -> None:
@@ -55,6 +62,20 @@ def publish(made: Records, files: Files, folder: Path, force: bool, report: Call
     stale = _stale_files(folder, earlier, claimed, report)
     texts = {GALLERY: gallery_text(records)} if any("captions" in record for record in records.values()) else {}
     _replace_all({**files, **texts, MANIFEST: manifest_text(records)}, stale, folder)
+    for name, record in made.items():
+        if differences := _differences(earlier.get(name, {}), record):
+            report(f"This replaced the results in {folder} that {name} had made with {', '.join(differences)}.")
+
+
+def _differences(earlier: Record, record: Record) -> list[str]:
+    """What made the earlier results another experiment's."""
+    parameters, inputs = record["parameters"], record.get("inputs", {})
+    changed = {name: old for name, old in earlier.get("parameters", {}).items() if parameters.get(name, old) != old}
+    edited = [name for name, old in earlier.get("inputs", {}).items() if inputs.get(name, old) != old]
+    return [
+        *(f"{name}={old}" for name, old in changed.items()),
+        *(f"another version of the {name}" for name in edited if name not in changed),
+    ]
 
 
 def _digests_of(made: Records) -> dict[str, str]:
