@@ -13,8 +13,8 @@ import pytest
 from legibility import restored_style  # noqa: F401
 from PIL import Image
 
+from memgame._latex import latex_table
 from memgame.report import Outputs, use_style
-from memgame.report.latex import latex_table
 
 pytestmark = pytest.mark.usefixtures("restored_style")
 
@@ -150,3 +150,8 @@ def test_a_long_table_may_run_over_pages(rows, words, environment):
     text = latex_table(pd.DataFrame({"verdict": ["holds " * words] * rows}))
     assert re.findall(r"\\(?:begin|end)\{(\w+)\}", text) == [environment] * 2
     assert ("longtable" in text.splitlines()[0]) == (environment == "longtable")
+
+
+def test_latex_folds_a_long_heading_over_numbers():
+    table = pd.DataFrame({"simulated median": [1], "name of the player": ["Ann"]})
+    assert r"\shortstack[r]{simulated\\median} & name of the player" in latex_table(table)

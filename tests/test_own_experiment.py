@@ -176,7 +176,8 @@ def test_a_grid_joins_tables_that_are_named_after_its_values():
     saves = "import os; os.mkdir(f'{out}/data'); print('n', len(vary), sep='\\n', file=open(path, 'w'), flush=True)"
     names = "path = f\"{out}/data/lengths_{vary.replace(',', '_')}.csv\""
     write_notebook(Path("mine.ipynb"), names, saves, parameters="vary = 'm3'\nout = None")
-    assert run("--only mine.ipynb --grid vary m1,all --out grid") == 0
+    assert run("--only mine.ipynb --grid vary m1,all --format tex --out grid") == 0
+    assert r"all & $3$ \\" in Path("grid/data/lengths.tex").read_text()
     assert Path("grid/data/lengths.csv").read_text() == "vary,n\nm1,2\nall,3\n"
 
 

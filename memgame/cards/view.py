@@ -102,39 +102,33 @@ class View:
         """The positions of the seen cards, grouped by face."""
         groups: dict[Face, list[int]] = {}
         for position, face in self.seen.items():
-            groups.setdefault(face, []).append(position)
+            if face in groups:
+                groups[face].append(position)
+            else:
+                groups[face] = [position]
         return groups
 
     @property
     def known_pairs(self) -> list[list[int]]:
         """The positions of each pair whose two cards have both been seen."""
-        if len(set(self.seen.values())) == len(self.seen):  # The usual case, and the quickest to tell.
+        if len({*self.seen.values()}) == len(self.seen):  # The usual case, and the quickest to tell.
             return []
-        first_with: dict[Face, int] = {}
-        groups: dict[Face, list[int]] = {}
-        for position, face in self.seen.items():
-            if face not in first_with:
-                first_with[face] = position
-            elif face not in groups:
-                groups[face] = [first_with[face], position]
-            else:
-                groups[face].append(position)
-        return [groups[face] for face in first_with if face in groups]
+        return [group for group in self.by_face.values() if len(group) >= 2]
 
     @property
     def targets(self) -> list[int]:
         """The cards worth recalling: before a move, those of known pairs; during one, those that would match."""
+        face_up, seen = self.face_up, self.seen
         targets = []
-        if not self.face_up:
+        if not face_up:
             for pair in self.known_pairs:
                 targets += pair
-            return targets
-        for flip in self.face_up:
-            if flip.position in self.seen:
-                wanted = self.seen[flip.position]
-                for position, face in self.seen.items():
+        for flip in face_up:
+            if flip.position in seen:
+                wanted = seen[flip.position]
+                for position, face in seen.items():
                     if face == wanted and position != flip.position:
                         targets.append(position)
-        if len(self.face_up) > 1:
-            targets.sort(key=list(self.seen).index)  # Oldest first, as with one card face up.
+        if len(face_up) > 1:
+            targets.sort(key=list(seen).index)  # Oldest first, as with one card face up.
         return targets

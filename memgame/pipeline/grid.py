@@ -1,6 +1,7 @@
 """Run every combination of some parameters, each into its own folder, and join their tables."""
 
 import hashlib
+import io
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from memgame._latex import latex_table
 from memgame._text import spreadsheet_text
 from memgame.pipeline import folders, manifest
 from memgame.pipeline.build import Report, publish_executions, workspace
@@ -93,6 +95,8 @@ def _is_done(record: Record | None, causes: Record, job: Job, folder: Path) -> b
 def _publish_joined(combinations: Sequence[Combination], folder: Path, force: bool, report: Report) -> Record:
     texts = _joined_tables(combinations, report)
     jobs = combinations[0].jobs
+    if "tex" in jobs[0].appearance.formats:
+        texts |= {path.removesuffix("csv") + "tex": _as_latex(text) for path, text in texts.items()}
     record = {
         "notebook": jobs[-1].file_name,
         "parameters": folders.chosen_values(jobs, but=list(combinations[0].values)),
@@ -102,6 +106,10 @@ def _publish_joined(combinations: Sequence[Combination], folder: Path, force: bo
     }
     publish({_RECORD: record}, texts, folder, force, report)
     return record
+
+
+def _as_latex(csv: str) -> str:
+    return latex_table(pd.read_csv(io.StringIO(csv), keep_default_na=False, na_values=[""]))
 
 
 def _joined_tables(combinations: Sequence[Combination], report: Report) -> dict[str, str]:

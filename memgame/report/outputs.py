@@ -12,13 +12,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from memgame._files import write_atomically
+from memgame._latex import latex_table
 from memgame._text import spreadsheet_text
 from memgame.pipeline.appearance import CAPTIONS, FIGURE_FORMATS, FOLDER_VARIABLE, checked_formats
 from memgame.pipeline.parameters import checked_value
 from memgame.report import style
 from memgame.report.column import fit_to_column
 from memgame.report.greyscale import remove_colour
-from memgame.report.latex import latex_table
 from memgame.report.prose import say
 
 _PLAIN_NAME = re.compile(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]*")

@@ -185,7 +185,10 @@ def plain_log_axis(axis: Axis) -> None:
     [..., '1', '2', '5', '10', '20', ...]
     """
     decades = np.ptp(np.log10(axis.get_view_interval()))
-    if decades < 2.2:
+    multiples: list[float]
+    if decades < 1:
+        multiples = [1, 1.5, 2, 3, 5, 7]
+    elif decades < 2.2:
         multiples = [1, 2, 5]
     elif decades < 3.6:
         multiples = [1, 3]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 import unicodedata
 from numbers import Integral, Real
 
@@ -11,6 +12,7 @@ _LONGEST_PAGE = 40  # Lines.
 _LONGEST_LINE = 40  # Letters. A column with longer texts is set as paragraphs.
 _PARAGRAPH = r"p{0.3\linewidth}"
 _PARAGRAPH_LINE = 22  # Letters, roughly.
+_HEADING_LINE = 10  # Letters.
 _DIGITS = 4
 _MOST_DECIMALS = 6
 _GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "theta", "mu", "pi", "rho", "sigma", "tau", "chi")
@@ -47,7 +49,8 @@ def latex_table(table: pd.DataFrame) -> str:
     """A `tabular`, or a `longtable` if it would not fit a page, without the index."""
     columns = [_column(column) for _, column in table.items()]
     layout = "".join(alignment for alignment, _ in columns)
-    heading = [r"\toprule", _row([_heading(name) for name in table.columns]), r"\midrule"]
+    names = [_heading(name, alignment) for name, (alignment, _) in zip(table.columns, columns, strict=True)]
+    heading = [r"\toprule", _row(names), r"\midrule"]
     rows = [_row(list(cells)) for cells in zip(*(cells for _, cells in columns), strict=True)]
     if _lines(len(rows), columns) > _LONGEST_PAGE:
         packages, environment = "booktabs,longtable", "longtable"
@@ -70,8 +73,13 @@ def _row(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _heading(name: object) -> str:
-    return _text(" ".join(map(str, name)) if isinstance(name, tuple) else name)
+def _heading(name: object, alignment: str) -> str:
+    """Over numbers, a long heading is folded, or it would set the column's width."""
+    words = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+    lines = textwrap.wrap(words, _HEADING_LINE, break_long_words=False, break_on_hyphens=False)
+    if alignment != "r" or len(lines) < 2:
+        return _text(words)
+    return r"\shortstack[r]{" + r"\\".join(map(_text, lines)) + "}"
 
 
 def _text(cell: object) -> str:
