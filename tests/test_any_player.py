@@ -239,7 +239,7 @@ def test_workers_play_the_code_that_was_imported_and_not_the_file(tmp_path, monk
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_failure_in_another_process_is_raised_here_and_ends_the_others(eager_processes):
-    parent = os.getpid()
+    parent, earlier = os.getpid(), set(psutil.Process().children())  # A tournament leaves its workers waiting.
 
     class Cheat(Hasty):
         def choose(self, view, rng):
@@ -247,7 +247,7 @@ def test_a_failure_in_another_process_is_raised_here_and_ends_the_others(eager_p
 
     with pytest.raises(IllegalMove, match="Cheat, move 1: there is no position 99"):
         mg.simulate(4, Cheat(), 100_000, workers=2)
-    assert not [child for child in psutil.Process().children() if "popen_loky" in " ".join(child.cmdline())]
+    assert not [child for child in set(psutil.Process().children()) - earlier if "popen_loky" in " ".join(child.cmdline())]
 
 
 def test_a_script_needs_no_guard_around_its_main_part(tmp_path):

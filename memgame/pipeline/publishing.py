@@ -64,7 +64,7 @@ def publish(made: Records, files: Files, folder: Path, force: bool, report: Call
     _replace_all({**files, **texts, MANIFEST: manifest_text(records)}, stale, folder)
     for name, record in made.items():
         if differences := _differences(earlier.get(name, {}), record):
-            report(f"This replaced the results in {folder} that {name} had made with {', '.join(differences)}.")
+            report(f"This replaced the results in {folder}{os.sep} that {name} had made with {', '.join(differences)}.")
 
 
 def _differences(earlier: Record, record: Record) -> list[str]:

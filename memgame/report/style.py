@@ -14,7 +14,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from memgame.pipeline.appearance import STYLE_VARIABLE, checked_style
 
-__all__ = ["plain_log_axis"]
+__all__ = ["in_greyscale", "plain_log_axis"]
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE = "#0072B2"
@@ -134,6 +134,14 @@ def in_column() -> bool:
 
 
 def in_greyscale() -> bool:
+    """Whether figures are to have no colour, for a notebook that would then draw or caption one differently.
+
+    Returns:
+        True if the style that `use_style` or `memgame figures --style` chose includes "greyscale".
+
+    >>> "dark" if in_greyscale() else "amber"
+    'amber'
+    """
     return "greyscale" in (_chosen or checked_style(None))
 
 
