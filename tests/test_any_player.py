@@ -247,7 +247,8 @@ def test_a_failure_in_another_process_is_raised_here_and_ends_the_others(eager_p
 
     with pytest.raises(IllegalMove, match="Cheat, move 1: there is no position 99"):
         mg.simulate(4, Cheat(), 100_000, workers=2)
-    assert not [child for child in set(psutil.Process().children()) - earlier if "popen_loky" in " ".join(child.cmdline())]
+    left_behind = set(psutil.Process().children()) - earlier
+    assert not [child for child in left_behind if "popen_loky" in " ".join(child.cmdline())]
 
 
 def test_a_script_needs_no_guard_around_its_main_part(tmp_path):
