@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget
+  - charset-normalizer
   - cloudpickle
   - filelock
   - hypothesis

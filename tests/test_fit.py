@@ -22,12 +22,12 @@ from memgame.people import (
     games_needed,
     log_of,
 )
-from memgame.people.fitting import studies
 from memgame.people.fitting.choices import describe
 from memgame.people.fitting.flips import prepared
 from memgame.people.fitting.likelihood import Evidence
 from memgame.people.fitting.models import Fitted, forgetting_of
 from memgame.people.fitting.search import maximum
+from memgame.people.studies import conditions
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
 DROP = stats.chi2.ppf(0.95, 1) / 2
@@ -298,7 +298,7 @@ def two_conditions():
 
 @pytest.mark.parametrize("blocks", [5, 4])
 def test_the_comparison_of_conditions_is_a_t_test_on_the_jackknifes_pseudovalues(two_conditions, blocks, monkeypatch):
-    monkeypatch.setattr(studies, "_MOST_BLOCKS", blocks)
+    monkeypatch.setattr(conditions, "_MOST_BLOCKS", blocks)
 
     def memories(log):
         halves = [surfaces(log[log.condition == name], "explore") for name in ("quiet", "noisy")]

@@ -3,9 +3,11 @@
 from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
 from memgame.people.fitting.estimate import fit
 from memgame.people.fitting.models import MODELS
-from memgame.people.fitting.studies import compare_conditions, compare_models, games_needed
 from memgame.people.logs.errors import LogError, LogWarning
 from memgame.people.logs.reading import log_of, read_log
+from memgame.people.studies.conditions import compare_conditions
+from memgame.people.studies.model_comparison import compare_models
+from memgame.people.studies.planning import games_needed
 
 __all__ = [
     "MODELS",

@@ -1,1 +1,1 @@
-"""Fit memory to a log. Read `flips`, `choices`, `likelihood`, `search`, `models`, `estimate` and `studies` in turn."""
+"""Fit memory to a log. Read `flips`, `choices`, `likelihood`, `search`, `models` and `estimate` in turn."""

@@ -14,14 +14,19 @@ _LARGEST_COUNT = 10**7
 
 
 class Flips(NamedTuple):
-    """Arrays with an entry to a flip, game by game. Cards count from 0 in each game, in the order first seen."""
+    """Arrays with an entry to a flip, deal by deal. Cards count from 0 in each deal, in the order first seen.
 
-    place: np.ndarray  # How many flips of its game came before.
+    A deal is a game, or the part of one before or after a reshuffle. The player begins each with nothing in mind.
+    """
+
+    place: np.ndarray  # How many flips of its deal came before.
     card: np.ndarray
     partner: np.ndarray  # The other card of its pair. UNKNOWN if the game never shows which that is.
     on_table: np.ndarray  # How many cards are left, the face-up one included.
     own: np.ndarray  # False for a flip that is only watched, such as a computer opponent's.
     judgeable: np.ndarray  # False once the player may know a pair that the log does not show.
+    game: np.ndarray  # The number of its game in the log, from 0.
+    reading_order: np.ndarray  # Its card's place on the board, row by row from 0. UNKNOWN without rows and columns.
 
     @property
     def counted(self) -> np.ndarray:
@@ -109,7 +114,16 @@ class _Games:
         on_table = 2 * (self.pairs - self._count_before(self.is_match))
         is_new = self.row == self._least(self.row, labels=self.card)
         judgeable = self._count_before(is_new & ~self.has_face) < 2  # Two cards of unknown face might be a pair.
-        return Flips(self.place, self.card, partner, on_table, own, judgeable)
+        return Flips(
+            self.place,
+            self.card,
+            partner,
+            on_table,
+            own,
+            judgeable,
+            np.cumsum(self.place == 0) - 1,
+            np.full(len(own), UNKNOWN),
+        )
 
     def _numbered(self, labels: pd.Series) -> np.ndarray:
         """Number the labels of each game from 0, in the order first seen. A missing label is UNKNOWN."""
