@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
+from second_likelihood import situations, surfaces, top
 
 import memgame as mg
 from memgame._engine import compiling
@@ -17,7 +18,6 @@ from memgame.people import (
     CapacityPlayer,
     DecayPlayer,
     LogError,
-    compare_conditions,
     compare_models,
     games_needed,
     log_of,
@@ -27,7 +27,6 @@ from memgame.people.fitting.flips import prepared
 from memgame.people.fitting.likelihood import Evidence
 from memgame.people.fitting.models import Fitted, forgetting_of
 from memgame.people.fitting.search import maximum
-from memgame.people.studies import conditions
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
 DROP = stats.chi2.ppf(0.95, 1) / 2
@@ -47,63 +46,6 @@ def typed(faces, positions, pairs):
     """One game, from the deck's faces and the positions that were flipped."""
     log = pd.DataFrame({"position": positions, "face": [faces[position] for position in positions]})
     return log.assign(game=1, pairs=pairs, move=np.arange(len(log)) // 2 + 1)
-
-
-# A second likelihood, written from the players' descriptions, which shares no code with the package.
-
-
-def situations(log, capacity=math.inf, half_life=math.inf):
-    """For each flip: the chance of a target in mind, and the card's chance by recall, by exploring and at random."""
-    for _, game in log.groupby("game"):
-        flips = list(zip(game.position, game.face, strict=True))
-        faces, flipped_at, left = dict(flips), {}, 2 * game.pairs.iloc[0]
-        for now, (card, face) in enumerate(flips):
-            face_up = [flips[now - 1][0]] if now % 2 else []
-            trace = {held: 0.5 ** ((now - 1 - then) / half_life) for held, then in flipped_at.items()}
-            known = [set(two) for two in itertools.combinations(trace, 2) if len({faces[one] for one in two}) == 1]
-            targets = [two - set(face_up) for two in known if two >= set(face_up)]
-            strengths = [math.prod(trace[one] for one in target) for target in targets]
-            weights = [strengths[n] / len(target) for n, target in enumerate(targets) if card in target]
-            at_random = 1 / (left - len(face_up))
-            faded = left - sum(trace.values())
-            yield (
-                1 - math.prod(1 - strength for strength in strengths),
-                sum(weights) / sum(strengths) if targets else 0,
-                (1 - trace.get(card, 0)) / faded if faded else at_random,
-                at_random,
-                now % 2,
-            )
-            flipped_at[card] = now
-            if face_up and faces[face_up[0]] == face:
-                del flipped_at[card], flipped_at[face_up[0]]
-                left -= 2
-            while face_up and len(flipped_at) > capacity:
-                del flipped_at[min(flipped_at, key=flipped_at.get)]
-
-
-def surfaces(log, lapse="guess", **span):
-    """The log-likelihood of (m1, m2), and that of (m3, m4)."""
-    rows = np.array(list(situations(log, **span)))
-
-    def surface(half):
-        in_mind, recalled, new, at_random, _ = rows[rows[:, -1] == half].T
-        slips = {"guess": 0.5, "random": in_mind, "explore": 0}[lapse]
-
-        def height(recall, explore):
-            explores = 1 - recall * in_mind - (1 - recall) * slips
-            chances = recall * in_mind * recalled + (1 - recall) * slips * at_random
-            chances += explores * (explore * new + (1 - explore) * at_random)
-            return np.log(np.maximum(chances, 1e-300)).sum()
-
-        return height
-
-    return surface(0), surface(1)
-
-
-def top(surface):
-    options = {"ftol": 1e-14, "gtol": 1e-8}
-    found = optimize.minimize(lambda both: -surface(*both), [0.5, 0.5], bounds=[(1e-9, 1 - 1e-9)] * 2, options=options)
-    return -found.fun, found.x
 
 
 def greatest(function):
@@ -296,37 +238,6 @@ def two_conditions():
     return pd.concat([quiet.assign(player=quiet.game % 4), noisy.assign(player=noisy.game % 4 + 1)])
 
 
-@pytest.mark.parametrize("blocks", [5, 4])
-def test_the_comparison_of_conditions_is_a_t_test_on_the_jackknifes_pseudovalues(two_conditions, blocks, monkeypatch):
-    monkeypatch.setattr(conditions, "_MOST_BLOCKS", blocks)
-
-    def memories(log):
-        halves = [surfaces(log[log.condition == name], "explore") for name in ("quiet", "noisy")]
-        return np.array([np.concatenate([top(surface)[1] for surface in both]) for both in halves])
-
-    quiet, noisy = memories(two_conditions)
-    block = pd.factorize(two_conditions.player)[0] % blocks
-    refits = [np.diff(memories(two_conditions[block != n]), axis=0)[0] for n in range(blocks)]
-    pseudovalues = blocks * (noisy - quiet) - (blocks - 1) * np.array(refits)
-    test = stats.ttest_1samp(pseudovalues - pseudovalues.mean(axis=0) + noisy - quiet, 0)
-    low, high = test.confidence_interval(0.95)
-    expected = {"quiet": quiet, "noisy": noisy, "change": noisy - quiet, "low": low, "high": high}
-    expected = pd.DataFrame(expected, index=list(CHANCES)).assign(p_value=test.pvalue)
-    pd.testing.assert_frame_equal(compare_conditions(two_conditions, lapse="explore"), expected, rtol=1e-3, atol=1e-5)
-
-
-def test_conditions_are_compared_in_the_order_given(two_conditions):
-    turned = compare_conditions(two_conditions, conditions=["noisy", "quiet"])
-    assert list(turned.change) == list(turned.quiet - turned.noisy)
-
-
-def test_estimates_that_show_no_spread_get_no_test():
-    log = played(PaperPlayer(), 6).assign(player=lambda log: log.game % 3, condition=lambda log: log.game % 2)
-    row = compare_conditions(log).loc["m3"]
-    assert row.change == 0
-    assert row[["low", "high", "p_value"]].isna().all()
-
-
 @pytest.mark.parametrize("unit", ["player", "game"])
 def test_the_comparison_of_models_is_a_ratio_estimate_over_held_out_units(unit):
     log = played(DecayPlayer(2, MEMORY), 6, pairs=4)
@@ -379,10 +290,6 @@ def test_the_games_needed_scale_the_interval_of_300_games():
         (lambda log: compare_models(log, folds=1), "folds must be at least 2"),
         (lambda log: compare_models(log, "player"), "at least two players in '1'"),
         (lambda log: compare_models(log[log.player == 0], "game"), "at least two games in '4'"),
-        (lambda log: compare_conditions(log, "player"), "conditions must name two of"),
-        (lambda log: compare_conditions(log, conditions=["quiet", "quiet"]), "conditions must name two of"),
-        (lambda log: compare_conditions(log, conditions=["quiet", "noisy", "x"]), "conditions must name two of"),
-        (lambda log: compare_conditions(log[log.player < 3]), "at least 3 players in each condition, not 2"),
         (lambda log: games_needed(MEMORY, 4, margin=0), "margin must be above 0"),
         (lambda log: games_needed(MEMORY, 1), "pairs must be at least 2"),
         (lambda log: games_needed(MEMORY, 65), "pairs must be at most 64"),
