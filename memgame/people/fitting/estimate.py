@@ -11,7 +11,7 @@ from memgame._progress import progress_bar
 from memgame.memory import READINGS
 from memgame.people.fitting import speed
 from memgame.people.fitting.flips import Flips, prepared
-from memgame.people.fitting.models import MODELS, Fitted
+from memgame.people.fitting.models import MODELS, fitted
 from memgame.people.logs.columns import plain
 from memgame.people.logs.reading import Source
 
@@ -55,16 +55,16 @@ def fit(
 
 
 def _result_for(flips: Flips, model: str, lapse: str) -> dict[str, float | str]:
-    fitted = Fitted(flips, model, lapse)
-    result: dict[str, float | str] = {"games": int(np.sum(flips.place == 0)), "flips": int(flips.counted.sum())}
+    found = fitted(flips, model, lapse)
+    result: dict[str, float | str] = {"games": len(np.unique(flips.game)), "flips": int(flips.counted.sum())}
     notes = []
-    for name, estimate in fitted.estimates().items():
+    for name, estimate in found.estimates().items():
         result |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
         if estimate.note:
             notes.append(estimate.note)
     if left_out := np.sum(flips.own & ~flips.judgeable):
         notes.append(f"{left_out} flips of unfinished games are left out, because their cards' pairs are unknown")
-    return result | {"log_likelihood": fitted.best.height, "note": "; ".join(notes)}
+    return result | {"log_likelihood": found.height, "note": "; ".join(notes)}
 
 
 def _index_of(groups: list[Any], columns: list[Hashable]) -> pd.Index:

@@ -10,14 +10,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgame.memory import CHANCES
+from memgame.cards.players import PaperPlayer
+from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
+from memgame.memory import CHANCES, Memory
 from memgame.people.fitting.choices import Forgetting, describe
 from memgame.people.fitting.flips import Flips
 from memgame.people.fitting.likelihood import Evidence, evidence_of, line_at, log_likelihood
 from memgame.people.fitting.search import Peak, extent, maximum
 from memgame.people.fitting.speed import fastest
 
-MODELS = ("lapses", "capacity", "decay")
+
+class Parameter(NamedTuple):
+    """Its scale is "chance", from 0 to 1, or "positive", from 0 to infinity. Either end may be reached."""
+
+    scale: str
+    meaning: str
+
+
+_MEMORIES = {
+    "m1": Parameter("chance", "going for a known pair on the first flip"),
+    "m2": Parameter("chance", "exploring on the first flip"),
+    "m3": Parameter("chance", "going for the seen partner on the second flip"),
+    "m4": Parameter("chance", "exploring on the second flip"),
+}
+PARAMETERS = {
+    "lapses": _MEMORIES,
+    "capacity": _MEMORIES | {"capacity": Parameter("positive", "the cards that memory holds")},
+    "decay": _MEMORIES | {"half_life": Parameter("positive", "the flips in which a card's trace halves")},
+}
+MODELS = tuple(PARAMETERS)
 _SPAN_NAMES = {"capacity": "capacity", "decay": "half_life"}
 
 _DROP_95 = 1.920729  # Half the 95% point of chi-square with one degree of freedom.
@@ -91,6 +112,23 @@ class Fitted:
         """Of equally good trials, the one that forgets least."""
         return max(self._trials.values(), key=lambda trial: (round(trial.height, _EQUAL_DECIMALS), trial.span))
 
+    @property
+    def height(self) -> float:
+        return self.best.height
+
+    def values(self) -> dict[str, float]:
+        """The point of the maximum. Where the flips say nothing about a parameter, it is one of many such points."""
+        best = self.best
+        return dict(zip(PARAMETERS[self._model], map(float, [*best.memories, best.span]), strict=False))
+
+    def player(self) -> PaperPlayer:
+        best = self.best
+        m1, m2, m3, m4 = best.memories
+        memory = Memory(m1, m2, m3, m4, self._lapse)
+        if best.span == math.inf:
+            return PaperPlayer(memory)
+        return DecayPlayer(best.span, memory) if self._model == "decay" else CapacityPlayer(int(best.span), memory)
+
     def estimates(self) -> dict[str, Estimate]:
         """m1 to m4, and then the span if the model has one."""
         best = self.best
@@ -154,6 +192,10 @@ class Fitted:
             Range(min(low for low, _ in ranges), max(high for _, high in ranges))
             for ranges in zip(*by_trial, strict=True)
         ]
+
+
+def fitted(flips: Flips, model: str, lapse: str) -> Fitted:
+    return Fitted(flips, model, lapse)
 
 
 def forgetting_of(model: str, span: float) -> Forgetting:

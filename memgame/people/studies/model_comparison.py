@@ -12,7 +12,7 @@ from memgame.memory import READINGS
 from memgame.people.fitting import speed
 from memgame.people.fitting.estimate import column_named, rows_by
 from memgame.people.fitting.flips import Flips, prepared
-from memgame.people.fitting.models import MODELS, Fitted
+from memgame.people.fitting.models import MODELS, fitted
 from memgame.people.logs.reading import Source
 from memgame.people.studies.units import ROUNDING_NOISE, margin_95, numbered
 
@@ -57,9 +57,9 @@ def compare_models(log: Source, by: str | None = None, *, folds: int = 10, lapse
     with progress_bar(len(log) * len(MODELS), "Fitting") as bar:
         for training, held_out in _folds_of(list(groups.values()), unit, folds):
             for model in MODELS:
-                fitted = Fitted(flips.part(training), model, lapse)
+                found = fitted(flips.part(training), model, lapse)
                 for member in np.unique(unit[held_out]):
-                    scores[model][member] += fitted.score(flips.part(held_out[unit[held_out] == member]))
+                    scores[model][member] += found.score(flips.part(held_out[unit[held_out] == member]))
                 bar.update(len(held_out))
     results = [_against_baseline(scores[model], scores["lapses"], counts) for model in MODELS]
     return pd.DataFrame(results, index=pd.Index(MODELS, name="model"))
@@ -69,7 +69,7 @@ def _units_of(log: pd.DataFrame, flips: Flips) -> tuple[str, np.ndarray]:
     """What is held out, and for each flip the number of its player or game."""
     if "player" in log and log.player.nunique() > 1:
         return "players", numbered(log.player)
-    return "games", np.cumsum(flips.place == 0) - 1
+    return "games", flips.game
 
 
 def _folds_of(groups: list[np.ndarray], unit: np.ndarray, folds: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
