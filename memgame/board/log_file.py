@@ -1,10 +1,13 @@
-"""The CSV file to which a board adds each flip."""
+"""The CSV file to which a board adds each flip. A row is written whole or not at all, and only to a board's own log."""
 
+import codecs
+import contextlib
 import csv
 import io
 import os
+import re
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from memgame._text import spreadsheet_text
 
@@ -24,36 +27,128 @@ class Row(NamedTuple):
     time: str
 
 
-_HEADER = ",".join(Row._fields)
-_BYTE_ORDER_MARK = "\ufeff"  # Makes Excel show accents and symbols as they were typed.
+_HEADERS = (Row._fields,)
+_NEW_FILE = f"\ufeff{','.join(Row._fields)}\r\n".encode()  # The mark makes Excel show accents as they were typed.
+_OTHER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_TIME_AS_WRITTEN = "0000-00-00T00:00:00.000+00:00"  # With 0 for any digit.
+_REMEDY = (
+    "The file is unchanged. Save it again as CSV UTF-8, with commas; or rename it and start a new game, which begins "
+    "a new log."
+)
+
+
+class _Ending(NamedTuple):
+    """How a log is to be continued."""
+
+    sound: int  # How many of its bytes stay. Any others are what a crash left of a row.
+    before_row: bytes  # The header or the line ending that it lacks.
+    width: int  # How many columns it has.
 
 
 def checked_log(path: str | os.PathLike[str]) -> Path:
-    """A file that is new, or that a board wrote. Appending to any other would spoil it."""
+    """A file that is new, or that is as a board wrote it. Appending to any other would spoil it."""
     file = Path(path).expanduser().absolute()
-    if file.exists() and file.stat().st_size > 0:
-        with file.open(encoding="utf-8-sig", errors="replace") as opened:
-            if opened.readline(1000).strip() != _HEADER:
-                raise ValueError(f"log: {file.name} has other columns than a board writes; choose a new file")
+    if file.is_file():
+        _ending_of(file.name, file.read_bytes())
+    elif file.exists():
+        raise ValueError(f"log: {file.name} is not a file; give a name such as flips.csv")
     return file
 
 
 def append(path: Path, row: Row) -> None:
-    """Add a row, and wait until it is on the disk."""
-    line = io.StringIO()
-    csv.writer(line).writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row)
-    checked_log(path)
+    """Add a row, and wait until it is on the disk. If that fails, no part of the row is left."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
-        file.write((_needed_before_a_row(file) + line.getvalue()).encode())
-        file.flush()
-        os.fsync(file.fileno())
+    # With no buffer, closing the file cannot write what has just been taken back.
+    with path.open("a+b", buffering=0) as file:
+        _wait_for_other_boards(file)
+        file.seek(0)
+        contents = file.readall()
+        ending = _ending_of(path.name, contents)
+        addition = ending.before_row + _line_of(row[: ending.width])
+        if torn := contents[ending.sound :]:
+            with path.with_name(f"{path.name}.torn").open("ab", buffering=0) as aside:
+                _add_whole(aside, torn + b"\r\n")
+            file.truncate(ending.sound)
+        _add_whole(file, addition)
 
 
-def _needed_before_a_row(file: BinaryIO) -> str:
-    """The header if the file is empty, and a line ending if its last line has none."""
+def _line_of(cells: tuple[str | int, ...]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    return line.getvalue().encode()
+
+
+def _wait_for_other_boards(file: io.FileIO) -> None:
+    """Lock the file until it is closed, so that one board never takes back another's row."""
+    with contextlib.suppress(ImportError, OSError):  # Windows, browsers and some network drives have no such lock.
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX)
+
+
+def _add_whole(file: io.FileIO, addition: bytes) -> None:
     size = file.seek(0, os.SEEK_END)
-    if size == 0:
-        return f"{_BYTE_ORDER_MARK}{_HEADER}\r\n"
-    file.seek(size - 1)
-    return "" if file.read(1) == b"\n" else "\r\n"
+    try:
+        rest = addition
+        while rest:
+            written = file.write(rest)
+            if not written:
+                raise OSError("the disk took no more of the log")
+            rest = rest[written:]
+        os.fsync(file.fileno())
+    except BaseException:
+        file.seek(size)
+        if addition.startswith(file.readall()):  # Without a lock, it might be another board's.
+            file.truncate(size)
+        raise
+
+
+def _ending_of(name: str, contents: bytes) -> _Ending:
+    written = contents.rstrip(b"\0")  # A power cut can leave zeros where the last bytes should be.
+    if _NEW_FILE.startswith(written):
+        return _Ending(0, _NEW_FILE, len(Row._fields))
+    header = _header_of(name, written)
+    last_line_start = max(written.rfind(b"\n"), written.rfind(b"\r")) + 1
+    last_line = written[last_line_start:]
+    if not last_line:
+        return _Ending(len(written), b"\n" if written.endswith(b"\r") else b"", len(header))
+    if last_line_start == 0 or _is_whole(last_line, header):
+        return _Ending(len(written), b"\r\n", len(header))
+    if written.count(b'"', 0, last_line_start) % 2:
+        raise ValueError(f"log: {name} ends inside a quotation mark that is never closed. {_REMEDY}")
+    return _Ending(last_line_start, b"", len(header))
+
+
+def _header_of(name: str, written: bytes) -> tuple[str, ...]:
+    """The columns of a log that a board can add to. Any other raises a ValueError that says what to do."""
+    if written.startswith(_OTHER_MARKS) or b"\0" in written[:4]:
+        raise ValueError(f"log: {name} has been saved as UTF-16, and the board writes UTF-8. {_REMEDY}")
+    first_line = re.split(rb"[\r\n]", written[:1000])[0].decode("utf-8-sig", errors="replace")
+    header = _cells_of(first_line)
+    if header not in _HEADERS:
+        for delimiter, called in [(";", "semicolons"), ("\t", "tabs")]:
+            if _cells_of(first_line, delimiter) in _HEADERS:
+                raise ValueError(f"log: {name} has been saved with {called}, and the board writes commas. {_REMEDY}")
+        raise ValueError(f"log: {name} has other columns than a board writes; choose a new file")
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(written, final=False)  # A torn row may end in half a letter.
+    except UnicodeDecodeError:
+        cause = "has been saved in another encoding than UTF-8, so adding to it would garble its names"
+        raise ValueError(f"log: {name} {cause}. {_REMEDY}") from None
+    return header
+
+
+def _cells_of(line: str, delimiter: str = ",") -> tuple[str, ...]:
+    try:
+        return tuple(next(csv.reader([line.strip()], delimiter=delimiter)))
+    except csv.Error:
+        return ()
+
+
+def _is_whole(line: bytes, header: tuple[str, ...]) -> bool:
+    """Whether a line with no ending lacks only that, as when an editor has trimmed it."""
+    cells = _cells_of(line.decode(errors="replace"))
+    if len(cells) < len(header):
+        return False
+    last = re.sub(r"\d", "0", cells[-1])
+    return last == _TIME_AS_WRITTEN or not _TIME_AS_WRITTEN.startswith(last)

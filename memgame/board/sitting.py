@@ -63,7 +63,7 @@ class Sitting:
             pairs = _USUAL_PAIRS if faces is None else self.most_pairs
         self.pairs = _checks.whole("pairs", pairs, 2, self.most_pairs, purpose="with these faces")
         self.player = " ".join(str(player).split())
-        self.condition = str(condition)
+        self.condition = " ".join(str(condition).splitlines())
         self.path = None if log is None else log_file.checked_log(log)
         self.opponent = None if opponent is None else for_one_game(_as_player(opponent))
 
