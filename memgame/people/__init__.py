@@ -8,6 +8,8 @@ from memgame.people.logs.reading import log_of, read_log
 from memgame.people.studies.conditions import compare_conditions
 from memgame.people.studies.model_comparison import compare_models
 from memgame.people.studies.planning import games_needed
+from memgame.people.studies.players import fit_players
+from memgame.people.studies.split_half import reliability
 
 __all__ = [
     "MODELS",
@@ -18,7 +20,9 @@ __all__ = [
     "compare_conditions",
     "compare_models",
     "fit",
+    "fit_players",
     "games_needed",
     "log_of",
     "read_log",
+    "reliability",
 ]
