@@ -1,6 +1,7 @@
 """The board's log survives failed writes, other boards, crashes and spreadsheets."""
 
 import contextlib
+import csv
 import io
 import os
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import threading
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import memgame as mg
@@ -108,7 +110,7 @@ def test_a_board_that_takes_back_its_row_leaves_that_of_another(path, monkeypatc
     assert mg.read_log(path)[["player", "position"]].to_numpy().tolist() == [["Bo", 5]]
 
 
-@pytest.mark.parametrize("zeros", [b"", b"\0" * 40])
+@pytest.mark.parametrize("zeros", [b"", b"\0" * 40], ids=["cut", "filled with zeros"])
 def test_a_log_cut_at_any_byte_keeps_its_whole_rows_and_the_rest_is_set_aside(path, monkeypatch, zeros):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     row = log_file.Row(*begun(path, 3).log.iloc[0])
@@ -149,6 +151,28 @@ def test_a_log_that_a_spreadsheet_has_changed_is_refused_until_it_is_saved_again
     path.write_bytes(text.encode())
     board._receive(None, {"kind": "flip", "position": 1}, [])
     assert list(mg.read_log(path).player) == ["José", "José"]
+
+
+@pytest.mark.parametrize(("pairs", "columns"), [(3, 3), (7, 4), (8, 4), (50, 10)])
+def test_rows_and_columns_are_logged_as_they_are_drawn(path, pairs, columns):
+    board = Board(pairs, log=path, seed=1)
+    for position in (columns, columns - 1):
+        board.sitting.flip(position)
+    assert board.scene["columns"] == columns
+    assert pd.read_csv(path).iloc[:, -2:].to_dict("list") == {"row": [2, 1], "column": [1, columns]}
+
+
+@pytest.mark.parametrize("cut", [0, 9])
+@pytest.mark.parametrize("name", ["board_1.csv", "board_2.csv"])
+def test_a_stored_log_is_continued_in_its_own_version(path, name, cut):
+    stored = (FIXTURES / name).read_bytes()
+    path.write_bytes(stored[: len(stored) - cut])
+    begun(path)
+    before, after = mg.read_log(FIXTURES / name), mg.read_log(path)
+    kept = len(before) - bool(cut)
+    assert after.iloc[:kept].astype(str).equals(before.iloc[:kept].astype(str))
+    assert list(after.player[kept:]) == ["José", "José"]
+    assert {len(cells) for cells in csv.reader(path.read_text("utf-8").splitlines())} == {len(before.columns)}
 
 
 def test_a_folder_is_no_log(tmp_path):

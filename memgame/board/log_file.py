@@ -25,9 +25,12 @@ class Row(NamedTuple):
     pair: str
     mover: str
     time: str
+    row: int
+    column: int
 
 
-_HEADERS = (Row._fields,)
+_VERSION_1 = Row._fields[: Row._fields.index("row")]  # Such a log is continued without the later columns.
+_HEADERS = (_VERSION_1, Row._fields)
 _NEW_FILE = f"\ufeff{','.join(Row._fields)}\r\n".encode()  # The mark makes Excel show accents as they were typed.
 _OTHER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _TIME_AS_WRITTEN = "0000-00-00T00:00:00.000+00:00"  # With 0 for any digit.
@@ -105,7 +108,7 @@ def _add_whole(file: io.FileIO, addition: bytes) -> None:
 
 def _ending_of(name: str, contents: bytes) -> _Ending:
     written = contents.rstrip(b"\0")  # A power cut can leave zeros where the last bytes should be.
-    if _NEW_FILE.startswith(written):
+    if _NEW_FILE.startswith(written):  # Nothing yet, or no more than a header.
         return _Ending(0, _NEW_FILE, len(Row._fields))
     header = _header_of(name, written)
     last_line_start = max(written.rfind(b"\n"), written.rfind(b"\r")) + 1
@@ -150,5 +153,7 @@ def _is_whole(line: bytes, header: tuple[str, ...]) -> bool:
     cells = _cells_of(line.decode(errors="replace"))
     if len(cells) < len(header):
         return False
-    last = re.sub(r"\d", "0", cells[-1])
-    return last == _TIME_AS_WRITTEN or not _TIME_AS_WRITTEN.startswith(last)
+    if header != _VERSION_1:
+        return cells[-1] != ""
+    time = re.sub(r"\d", "0", cells[-1])
+    return time == _TIME_AS_WRITTEN or not _TIME_AS_WRITTEN.startswith(time)

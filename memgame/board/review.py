@@ -8,6 +8,7 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
+from memgame.board.layout import columns_for
 from memgame.board.sitting import Sitting
 from memgame.optimal import solitaire
 from memgame.people import fit
@@ -22,18 +23,7 @@ _MEANINGS = {
     "m3": "finding the partner",
     "m4": "choosing a new second card",
 }
-_MOST_COLUMNS = 10
 _MOST_LETTERS = 9
-
-
-def columns_for(cards: int) -> int:
-    """As square a grid as can be, with full rows if that takes at most two more columns."""
-    fewest = math.ceil(math.sqrt(cards))
-    most = min(fewest + 2, _MOST_COLUMNS)
-    for columns in range(fewest, most + 1):
-        if cards % columns == 0:
-            return columns
-    return fewest
 
 
 def card_states(sitting: Sitting) -> list[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 from memgame import _checks
 from memgame.board import log_file
 from memgame.board.faces import MAX_PAIRS, Face, pairs_of
+from memgame.board.layout import row_and_column
 from memgame.cards import PASS, PaperPlayer, Player, Rules, Table, View
 from memgame.cards.game import checked_player, for_one_game
 from memgame.cards.table import shuffled_deck
@@ -126,6 +127,7 @@ class Sitting:
 
     def _row(self, view: View, position: int) -> log_file.Row:
         first, second = self._pair_at[position]
+        row, column = row_and_column(position, len(self.faces))
         return log_file.Row(
             player=self.player,
             condition=self.condition,
@@ -137,6 +139,8 @@ class Sitting:
             pair=first.name if first.name == second.name else f"{first.name} + {second.name}",
             mover="player" if view.seat == _PERSON else "computer",
             time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            row=row,
+            column=column,
         )
 
 

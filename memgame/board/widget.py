@@ -9,7 +9,8 @@ import anywidget
 import traitlets
 
 from memgame import _checks
-from memgame.board.review import card_states, columns_for, review_html, still_picture
+from memgame.board.layout import columns_for
+from memgame.board.review import card_states, review_html, still_picture
 from memgame.board.sitting import Sitting
 from memgame.cards import Player
 from memgame.memory import Memory
