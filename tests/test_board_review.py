@@ -159,3 +159,11 @@ def test_against_the_computer_the_score_and_the_lapses_are_the_persons_own():
     lapses = [view.move for view, position in choices if position not in (view.targets or view.unseen)]
     assert [int(move) for move in re.findall(r"<li>Move (\d+)", html)] == lapses
     assert "tactics" in html
+
+
+def test_the_review_warns_against_ranking_people():
+    sitting = Sitting(2, seed=1)
+    for position in sorted(range(4), key=sitting.table.deck.__getitem__):
+        sitting.flip(position)
+    assert "no way to rank people" in review_html(sitting)
+    assert "told conditions apart, but not people" in review_html(sitting)

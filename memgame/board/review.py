@@ -23,6 +23,12 @@ _MEANINGS = {
     "m3": "finding the partner",
     "m4": "choosing a new second card",
 }
+_CAUTION = (
+    "<p>One game says little. The estimates describe play, and are no clinical measure.</p>"
+    "<p><b>These numbers are no way to rank people.</b> In a study of 22 real players, recall (m1 and m3) told "
+    "conditions apart, but not people. It fell when the players had to do sums as they played. But those who scored "
+    "high in some games were no more likely than the others to score high in the next.</p>"
+)
 _MOST_LETTERS = 9
 
 
@@ -126,8 +132,7 @@ def _estimates(sitting: Sitting) -> str:
         estimate = "this game cannot tell" if pd.isna(fitted[name]) else f"{fitted[name]:.0%}"
         interval = "" if pd.isna(low) else f"{low:.0%} to {high:.0%}"
         rows.append({"Memory": name, "For": meaning, "Estimate": estimate, "95% interval": interval})
-    caution = "<p>One game says little. The estimates describe play, and are no clinical measure.</p>"
-    return "<h4>Your estimated memory</h4>" + pd.DataFrame(rows).to_html(index=False, border=0) + caution
+    return "<h4>Your estimated memory</h4>" + pd.DataFrame(rows).to_html(index=False, border=0) + _CAUTION
 
 
 def _lapses(sitting: Sitting) -> str:
