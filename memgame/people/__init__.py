@@ -6,9 +6,11 @@ from memgame.people.fitting.models import MODELS
 from memgame.people.logs.errors import LogError, LogWarning
 from memgame.people.logs.reading import log_of, read_log
 from memgame.people.studies.conditions import compare_conditions
+from memgame.people.studies.luck import too_lucky
 from memgame.people.studies.model_comparison import compare_models
 from memgame.people.studies.planning import games_needed
 from memgame.people.studies.players import fit_players
+from memgame.people.studies.predictive import predictive_checks
 from memgame.people.studies.split_half import reliability
 
 __all__ = [
@@ -23,6 +25,8 @@ __all__ = [
     "fit_players",
     "games_needed",
     "log_of",
+    "predictive_checks",
     "read_log",
     "reliability",
+    "too_lucky",
 ]
