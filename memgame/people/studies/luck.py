@@ -8,7 +8,6 @@ products. By Markov's inequality it reaches `1 / p` with a chance of at most `p`
 """
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from memgame.people.logs.reading import Source
 from memgame.people.studies.units import numbered
 
 _PEEKING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
+_MOST_EVIDENCE = 300 * np.log(10)  # So that no p-value is rounded to 0.
 
 
 def too_lucky(log: Source, by: str | Sequence[str] | None = None, *, level: float = 0.05) -> pd.DataFrame:
@@ -67,7 +67,7 @@ def too_lucky(log: Source, by: str | Sequence[str] | None = None, *, level: floa
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(group, weights=values, minlength=len(index))
 
-    chance, is_lucky = blind_flips(flips)
+    chance, is_lucky = _luck_of(flips)
     is_first = flips.place % 2 == 0
     is_start = np.diff(flips.game, prepend=-1) != 0
     table = pd.DataFrame(index=index)
@@ -76,7 +76,8 @@ def too_lucky(log: Source, by: str | Sequence[str] | None = None, *, level: floa
     for suffix, counts in [("", True), ("_first", is_first), ("_second", ~is_first)]:
         table[f"lucky{suffix}"] = total(is_lucky & counts).astype(int)
         table[f"expected{suffix}"] = total(chance * counts)
-    table["p_value"] = _p_values(chance, is_lucky, 2 * group + ~is_first, len(index))
+    evidence = _log_evidence(chance, is_lucky, 2 * group + ~is_first, len(index))
+    table["p_value"] = np.exp(-np.clip(evidence.round(12), 0, _MOST_EVIDENCE))
     table["flagged"] = table.p_value <= level / len(table)
     table["repeated_deals"] = total(is_start & _repeats_a_deal(log, flips)).astype(int)
     doubtful = total(flips.own & ~flips.judgeable) > 0
@@ -97,15 +98,11 @@ def _groups_of(log: pd.DataFrame, flips: Flips, by: str | Sequence[str] | None) 
     return group, log[columns].iloc[first_rows].set_index(columns).index
 
 
-class BlindFlips(NamedTuple):
-    """For each flip: its chance of being lucky, which is 0 unless it is blind, and whether it was."""
+def _luck_of(flips: Flips) -> tuple[np.ndarray, np.ndarray]:
+    """For each flip: its chance of being lucky, which is 0 unless it is blind, and whether it was.
 
-    chance: np.ndarray
-    is_lucky: np.ndarray
-
-
-def blind_flips(flips: Flips) -> BlindFlips:
-    """A card of unknown face is taken for a single. That can only raise a chance or hide some luck."""
+    A card of unknown face is taken for a single. That can only raise a chance or hide some luck.
+    """
     start = np.arange(len(flips.place)) - flips.place
 
     def count_before(happens: np.ndarray) -> np.ndarray:
@@ -125,11 +122,11 @@ def blind_flips(flips: Flips) -> BlindFlips:
     is_certain = is_right & (right_cards >= unseen)
     is_blind = flips.own & is_unseen & (right_cards > 0) & ~is_certain
     chance = np.where(is_blind, np.minimum(right_cards / np.maximum(unseen, 1), 1), 0)
-    return BlindFlips(chance, is_blind & is_right)
+    return chance, is_blind & is_right
 
 
-def _p_values(chance: np.ndarray, is_lucky: np.ndarray, cell: np.ndarray, groups: int) -> np.ndarray:
-    """One over the mean likelihood ratio of the ways to peek: at each share, on first flips, on second, or on both.
+def _log_evidence(chance: np.ndarray, is_lucky: np.ndarray, cell: np.ndarray, groups: int) -> np.ndarray:
+    """The log of the mean likelihood ratio of the ways to peek: at each share, on first flips, second or both.
 
     A group has two cells, for its first flips and its second.
     """
@@ -141,8 +138,7 @@ def _p_values(chance: np.ndarray, is_lucky: np.ndarray, cell: np.ndarray, groups
             log_factors = np.log(1 - share + share * gain)
         first, second = np.bincount(cell, weights=log_factors, minlength=2 * groups).reshape(groups, 2).T
         log_ratios += [first, second, first + second]
-    log_mean = np.logaddexp.reduce(log_ratios) - np.log(len(log_ratios))
-    return np.clip(np.exp(-np.maximum(log_mean, 0)), np.finfo(float).tiny, 1)
+    return np.logaddexp.reduce(log_ratios) - np.log(len(log_ratios))
 
 
 def _repeats_a_deal(log: pd.DataFrame, flips: Flips) -> np.ndarray:
