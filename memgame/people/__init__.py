@@ -1,6 +1,7 @@
 """Reading people's flips, and estimating their memory. The estimates describe play; they are no clinical measure."""
 
 from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
+from memgame.experiments.habits_player import HabitsPlayer
 from memgame.people.fitting.estimate import fit
 from memgame.people.fitting.models import MODELS
 from memgame.people.logs.errors import LogError, LogWarning
@@ -17,6 +18,7 @@ __all__ = [
     "MODELS",
     "CapacityPlayer",
     "DecayPlayer",
+    "HabitsPlayer",
     "LogError",
     "LogWarning",
     "compare_conditions",

@@ -24,14 +24,15 @@ def fit(
     Args:
         log: a DataFrame from `read_log`, or anything that `read_log` reads.
         model: "lapses" is the paper's player. "capacity" adds the number of cards that memory holds, and "decay" the
-            half-life of a card's trace in flips.
+            half-life of a card's trace in flips. "habits" adds to decay the weights of a `HabitsPlayer`.
         by: the column, or columns, whose groups are fitted apart. A group is treated as one player.
         lapse: the reading of a lapse, as in `Memory`.
 
     Returns:
-        A row for each group, which is the index. It has the group's games and flips; m1 to m4, and the capacity or
-        half_life, each with a 95% profile-likelihood interval (m1_low, m1_high and so on); the log-likelihood; and a
-        note. A parameter about which the flips say nothing is NaN, and the note says so.
+        A row for each group, which is the index. It has the group's games and flips; m1 to m4, and the model's other
+        parameters, each with a 95% profile-likelihood interval (m1_low, m1_high and so on); the log-likelihood; and a
+        note. A parameter about which the flips say nothing is NaN, and the note says so. No interval is a single
+        point: if only a capacity of 6 fits, it is 5.5 to 6.5.
 
     Examples:
         >>> from memgame import Memory, cards, people

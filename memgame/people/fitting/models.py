@@ -1,7 +1,8 @@
 """Fit one model to one group's flips.
 
 The capacity and decay models have a span, which is the capacity or the half-life. The best m1 to m4 are found at each
-of many spans. The lapses model is either of them with an infinite span.
+of many spans. The lapses model is either of them with an infinite span. The habits model has too many
+parameters for that, and has a search of its own in `habits`.
 """
 
 import itertools
@@ -15,6 +16,19 @@ from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
 from memgame.memory import CHANCES, Memory
 from memgame.people.fitting.choices import Forgetting, describe
 from memgame.people.fitting.flips import Flips
+from memgame.people.fitting.habits.model import FittedHabits
+from memgame.people.fitting.intervals import (
+    CAUTIOUS_RANGE,
+    DROP_95,
+    EQUAL_DECIMALS,
+    LONGEST_HALF_LIFE,
+    SHORTEST_HALF_LIFE,
+    Estimate,
+    Range,
+    half_life_range,
+    no_estimate,
+    span_estimate,
+)
 from memgame.people.fitting.likelihood import Evidence, evidence_of, line_at, log_likelihood
 from memgame.people.fitting.search import Peak, extent, maximum
 from memgame.people.fitting.speed import fastest
@@ -33,38 +47,29 @@ _MEMORIES = {
     "m3": Parameter("chance", "going for the seen partner on the second flip"),
     "m4": Parameter("chance", "exploring on the second flip"),
 }
+_HALF_LIFE = {"half_life": Parameter("positive", "the flips in which a card's trace halves")}
+_HABITS = {
+    "seen": Parameter("positive", "the weight of a seen card against an unseen one (1 is no habit)"),
+    "last_move": Parameter("positive", "a further weight for the last move's cards"),
+    "after_match": Parameter("positive", "a further weight for seen cards, just after a match"),
+    "early": Parameter("positive", "a further weight for seen cards, while most are unseen"),
+    "revisits": Parameter("positive", "a further weight for seen cards, in a game of many needless flips of them"),
+    "newer_first": Parameter("positive", "the weight of a known pair's newer card against its older"),
+    "next_card": Parameter("positive", "the weight of the next card in reading order"),
+}
 PARAMETERS = {
     "lapses": _MEMORIES,
     "capacity": _MEMORIES | {"capacity": Parameter("positive", "the cards that memory holds")},
-    "decay": _MEMORIES | {"half_life": Parameter("positive", "the flips in which a card's trace halves")},
+    "decay": _MEMORIES | _HALF_LIFE,
+    "habits": _MEMORIES | _HALF_LIFE | _HABITS,
 }
 MODELS = tuple(PARAMETERS)
-_SPAN_NAMES = {"capacity": "capacity", "decay": "half_life"}
 
-_DROP_95 = 1.920729  # Half the 95% point of chi-square with one degree of freedom.
-_EQUAL_DECIMALS = 8  # Log-likelihoods that agree this far count as equal.
 _WIDEST_PEAK = 0.02  # A flat top that is wider than this gives no single estimate.
 
-_SHORTEST_HALF_LIFE = 0.25
-_HALF_LIFE_DOUBLINGS = 14
-_HALF_LIFE_REFINEMENTS = 7
-
-# When predicting, memories are kept inside this range, so that one unforeseen lapse does not cost an infinite amount.
-_CAUTIOUS_RANGE = (0.001, 0.999)
-
-
-class Range(NamedTuple):
-    low: float
-    high: float
-
-
-class Estimate(NamedTuple):
-    """A parameter with its 95% interval. What the flips do not tell is NaN, and the note says so."""
-
-    value: float
-    low: float
-    high: float
-    note: str = ""
+_FEWEST_REFINEMENTS = 7
+_MOST_REFINEMENTS = 24
+_FEWEST_TRIALS_INSIDE = 8  # On a huge log, the half-life's interval is narrower than the usual gaps between trials.
 
 
 class Trial(NamedTuple):
@@ -110,7 +115,7 @@ class Fitted:
     @property
     def best(self) -> Trial:
         """Of equally good trials, the one that forgets least."""
-        return max(self._trials.values(), key=lambda trial: (round(trial.height, _EQUAL_DECIMALS), trial.span))
+        return max(self._trials.values(), key=lambda trial: (round(trial.height, EQUAL_DECIMALS), trial.span))
 
     @property
     def height(self) -> float:
@@ -132,16 +137,18 @@ class Fitted:
     def estimates(self) -> dict[str, Estimate]:
         """m1 to m4, and then the span if the model has one."""
         best = self.best
-        level = best.height - _DROP_95
+        level = best.height - DROP_95
         intervals = self._memory_ranges(level)
-        tops = self._memory_ranges(best.height - 10.0**-_EQUAL_DECIMALS)
+        tops = self._memory_ranges(best.height - 10.0**-EQUAL_DECIMALS)
         estimates = {
             name: _memory_estimate(name, value, interval, top)
             for name, value, interval, top in zip(CHANCES, best.memories, intervals, tops, strict=True)
         }
-        if name := _SPAN_NAMES.get(self._model):
-            spans = [float(trial.span) for trial in self._trials_above(level)]
-            estimates[name] = _span_estimate(name, best.span, Range(min(spans), max(spans)))
+        spans = [float(trial.span) for trial in self._trials_above(level)]
+        if self._model == "capacity":
+            estimates["capacity"] = self._capacity_estimate(min(spans), max(spans))
+        elif self._model == "decay":
+            estimates["half_life"] = span_estimate("half_life", best.span, half_life_range(min(spans), max(spans)))
         return estimates
 
     def score(self, flips: Flips) -> float:
@@ -149,7 +156,7 @@ class Fitted:
         best = self.best
         total = 0.0
         for evidence, peak in zip(self._evidence(flips, best.span), best.peaks, strict=True):
-            recall, explore = np.clip([peak.first, peak.second], *_CAUTIOUS_RANGE)
+            recall, explore = np.clip([peak.first, peak.second], *CAUTIOUS_RANGE)
             total += log_likelihood(line_at(evidence, recall), explore)
         return total
 
@@ -165,18 +172,33 @@ class Fitted:
             evidence = self._evidence(self._flips, span)
             self._trials[span] = Trial(span, evidence, [fastest(maximum)(half) for half in evidence])
 
+    @property
+    def _cards_seen(self) -> int:
+        """In the deal that showed most. Room for all of them is no limit."""
+        return int(self._flips.card.max()) + 1
+
     def _search_capacity(self) -> None:
-        cards_seen = int(self._flips.card.max()) + 1
-        for capacity in range(cards_seen):  # Room for all of them is no limit, and that has been tried.
+        for capacity in range(self._cards_seen):
             self._try(capacity)
+
+    def _capacity_estimate(self, least: float, greatest: float) -> Estimate:
+        """If only one whole number fits, its interval is all that rounds to it."""
+        value = self.best.span
+        if least == greatest < math.inf:
+            return Estimate(value, max(value - 0.5, 0.0), value + 0.5, f"no capacity but {value} fits")
+        return span_estimate("capacity", value, Range(min(least, float(self._cards_seen)), greatest))
 
     def _search_half_life(self) -> None:
         """Try a ladder of doublings. Then keep halving the gaps beside the best trial and at its interval's ends."""
-        for doublings in range(_HALF_LIFE_DOUBLINGS):
-            self._try(_SHORTEST_HALF_LIFE * 2.0**doublings)
-        for _ in range(_HALF_LIFE_REFINEMENTS):
+        half_life = SHORTEST_HALF_LIFE
+        while half_life <= LONGEST_HALF_LIFE:
+            self._try(half_life)
+            half_life *= 2
+        for refinements in range(_MOST_REFINEMENTS):
             best = self.best
-            inside = {trial.span for trial in self._trials_above(best.height - _DROP_95)}
+            inside = {trial.span for trial in self._trials_above(best.height - DROP_95)}
+            if refinements >= _FEWEST_REFINEMENTS and len(inside) >= _FEWEST_TRIALS_INSIDE:
+                break
             for shorter, longer in itertools.pairwise(sorted(filter(math.isfinite, self._trials))):
                 holds_an_end = (shorter in inside) != (longer in inside)
                 if holds_an_end or best.span in (shorter, longer):
@@ -194,8 +216,9 @@ class Fitted:
         ]
 
 
-def fitted(flips: Flips, model: str, lapse: str) -> Fitted:
-    return Fitted(flips, model, lapse)
+def fitted(flips: Flips, model: str, lapse: str) -> Fitted | FittedHabits:
+    """Any of the models. Both kinds of result have `values`, `estimates`, `height`, `score` and `player`."""
+    return FittedHabits(flips, lapse) if model == "habits" else Fitted(flips, model, lapse)
 
 
 def forgetting_of(model: str, span: float) -> Forgetting:
@@ -206,19 +229,7 @@ def forgetting_of(model: str, span: float) -> Forgetting:
 
 def _memory_estimate(name: str, value: float, interval: Range, top: Range) -> Estimate:
     if interval == (0, 1):
-        return _no_estimate(name)
+        return no_estimate(name)
     if top.high - top.low > _WIDEST_PEAK:
         return Estimate(math.nan, *interval, note=f"the log gives only a range for {name}")
     return Estimate(value, *interval)
-
-
-def _span_estimate(name: str, value: float, interval: Range) -> Estimate:
-    if interval.low <= _SHORTEST_HALF_LIFE and interval.high == math.inf:  # A capacity that low is 0.
-        return _no_estimate(name)
-    if value == math.inf:
-        return Estimate(value, *interval, note="no sign of forgetting")
-    return Estimate(value, *interval)
-
-
-def _no_estimate(name: str) -> Estimate:
-    return Estimate(math.nan, math.nan, math.nan, f"the log says nothing about {name}")

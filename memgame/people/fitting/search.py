@@ -94,11 +94,11 @@ def extent(evidence: Evidence, inside: float, level: float) -> tuple[float, floa
 def _edge(evidence: Evidence, inside: float, end: float, level: float) -> float:
     if profile(evidence, end).height >= level:
         return end
-    outside = end
+    start, outside = inside, end
     for _ in range(_HALVINGS):
         middle = (inside + outside) / 2
         if profile(evidence, middle).height >= level:
             inside = middle
         else:
             outside = middle
-    return inside
+    return outside if inside == start else inside  # A range too narrow to measure is still no single point.

@@ -14,7 +14,8 @@ Result = TypeVar("Result")
 _JOB = "fit memory"
 
 # Without compiling: about how many values of its forgetting parameter a model tries, and what each try costs.
-_TRIES = {"lapses": 1, "capacity": 20, "decay": 45}
+# The habits model has nothing to compile.
+_TRIES = {"lapses": 1, "capacity": 20, "decay": 45, "habits": 0}
 _SECONDS_A_TRY = 0.012
 _SECONDS_A_FLIP = 5e-6
 

@@ -1,6 +1,7 @@
 """Which model predicts best."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,9 @@ from memgame.people.logs.reading import Source
 from memgame.people.studies.units import ROUNDING_NOISE, margin_95, numbered
 
 
-def compare_models(log: Source, by: str | None = None, *, folds: int = 10, lapse: str = "guess") -> pd.DataFrame:
+def compare_models(
+    log: Source, by: str | None = None, *, folds: int = 10, lapse: str = "guess", models: Sequence[str] = MODELS
+) -> pd.DataFrame:
     """How well each model predicts the flips of players whom it was not fitted to.
 
     Players are dealt into folds, and each fold is predicted from the others. A log of one player is split by game.
@@ -27,11 +30,13 @@ def compare_models(log: Source, by: str | None = None, *, folds: int = 10, lapse
         by: a column, such as the condition, within whose groups the models are fitted and tested.
         folds: the number of folds, if there are that many players.
         lapse: the reading of a lapse, as in `Memory`.
+        models: the models to compare. The first is the baseline, which by default is the lapses model.
 
     Returns:
         A row to a model. `held_out` is the log-likelihood for each flip, so higher is better. `gain` is its excess over
-        the lapses model, and `low` to `high` is a 95% interval for that, with players as the unit. `better_for` is the
-        share of players whom the model predicts better than the lapses model does.
+        the baseline, and `low` to `high` is a 95% interval for that, with players as the unit. A gain that shows no
+        spread, such as the baseline's own, has no interval: both ends are NaN. `better_for` is the share of players
+        whom the model predicts better than the baseline does.
 
     Examples:
         >>> from memgame import cards, people
@@ -41,6 +46,7 @@ def compare_models(log: Source, by: str | None = None, *, folds: int = 10, lapse
     """
     folds = _checks.whole("folds", folds, 2)
     lapse = _checks.one_of("lapse", lapse, READINGS)
+    models = _checked_models(models)
     log, flips = prepared(log)
     unit_name, unit = _units_of(log, flips)
     groups = rows_by(log, [] if by is None else [column_named(log, by, "by")])
@@ -49,20 +55,27 @@ def compare_models(log: Source, by: str | None = None, *, folds: int = 10, lapse
         if members < 2:
             raise ValueError(f"log: holding out needs at least two {unit_name} in {str(name)!r}")
         fits = min(folds, members)
-        for model in MODELS:
+        for model in models:
             speed.expect(model, fits, flips=(fits - 1) * len(rows))
 
     counts = np.bincount(unit, weights=flips.counted)
-    scores = {model: np.zeros(len(counts)) for model in MODELS}
-    with progress_bar(len(log) * len(MODELS), "Fitting") as bar:
+    scores = {model: np.zeros(len(counts)) for model in models}
+    with progress_bar(len(log) * len(models), "Fitting") as bar:
         for training, held_out in _folds_of(list(groups.values()), unit, folds):
-            for model in MODELS:
+            for model in models:
                 found = fitted(flips.part(training), model, lapse)
                 for member in np.unique(unit[held_out]):
                     scores[model][member] += found.score(flips.part(held_out[unit[held_out] == member]))
                 bar.update(len(held_out))
-    results = [_against_baseline(scores[model], scores["lapses"], counts) for model in MODELS]
-    return pd.DataFrame(results, index=pd.Index(MODELS, name="model"))
+    results = [_against_baseline(scores[model], scores[models[0]], counts) for model in models]
+    return pd.DataFrame(results, index=pd.Index(models, name="model"))
+
+
+def _checked_models(models: Sequence[str]) -> list[str]:
+    names = [_checks.one_of("models", name, MODELS) for name in _checks.several("models", models)]
+    if not names or len(set(names)) < len(names):
+        raise ValueError(f"models must name at least one model, and none twice, not {models!r}")
+    return names
 
 
 def _units_of(log: pd.DataFrame, flips: Flips) -> tuple[str, np.ndarray]:
@@ -85,7 +98,8 @@ def _against_baseline(scores: np.ndarray, baseline: np.ndarray, counts: np.ndarr
     """Compare two models, from each unit's log-likelihoods and its number of flips."""
     gains = scores - baseline
     gain = gains.sum() / counts.sum()
-    margin = margin_95(grouped_standard_error(gains, counts), units=len(counts))
+    error = grouped_standard_error(gains, counts)
+    margin = margin_95(error, units=len(counts)) if error > ROUNDING_NOISE else math.nan
     return {
         "held_out": scores.sum() / counts.sum(),
         "gain": gain,
