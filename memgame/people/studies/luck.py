@@ -20,6 +20,8 @@ from memgame.people.logs.reading import Source
 from memgame.people.studies.units import numbered
 
 _PEEKING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
+_FEW_GAMES = 1 / 8  # The share of games in which an occasional peeker peeks.
+_WEIGHT_OF_FEW_GAMES = 1 / 4
 _MOST_EVIDENCE = 300 * np.log(10)  # So that no p-value is rounded to 0.
 
 
@@ -76,7 +78,7 @@ def too_lucky(log: Source, by: str | Sequence[str] | None = None, *, level: floa
     for suffix, counts in [("", True), ("_first", is_first), ("_second", ~is_first)]:
         table[f"lucky{suffix}"] = total(is_lucky & counts).astype(int)
         table[f"expected{suffix}"] = total(chance * counts)
-    evidence = _log_evidence(chance, is_lucky, 2 * group + ~is_first, len(index))
+    evidence = _log_evidence(chance, is_lucky, flips, group)
     table["p_value"] = np.exp(-np.clip(evidence.round(12), 0, _MOST_EVIDENCE))
     table["flagged"] = table.p_value <= level / len(table)
     table["repeated_deals"] = total(is_start & _repeats_a_deal(log, flips)).astype(int)
@@ -125,20 +127,33 @@ def _luck_of(flips: Flips) -> tuple[np.ndarray, np.ndarray]:
     return chance, is_blind & is_right
 
 
-def _log_evidence(chance: np.ndarray, is_lucky: np.ndarray, cell: np.ndarray, groups: int) -> np.ndarray:
-    """The log of the mean likelihood ratio of the ways to peek: at each share, on first flips, second or both.
+def _log_evidence(chance: np.ndarray, is_lucky: np.ndarray, flips: Flips, group: np.ndarray) -> np.ndarray:
+    """For each group, the log of its mean likelihood ratio over the ways to peek.
 
-    A group has two cells, for its first flips and its second.
+    A way is a share of the first flips, of the second or of both. It is kept up throughout, or used in a few games.
     """
+    _, first_rows, game = np.unique(group * len(group) + flips.game, return_index=True, return_inverse=True)
     is_blind = chance > 0
-    gain, cell = is_lucky[is_blind] / chance[is_blind], cell[is_blind]
-    log_ratios = []
+    gain = is_lucky[is_blind] / chance[is_blind]
+    half_of_game = (2 * game + flips.place % 2)[is_blind]
+    ways = []
     for share in _PEEKING_SHARES:
         with np.errstate(divide="ignore"):  # One unlucky flip rules out a player who always peeks.
             log_factors = np.log(1 - share + share * gain)
-        first, second = np.bincount(cell, weights=log_factors, minlength=2 * groups).reshape(groups, 2).T
-        log_ratios += [first, second, first + second]
-    return np.logaddexp.reduce(log_ratios) - np.log(len(log_ratios))
+        first, second = np.bincount(half_of_game, log_factors, minlength=2 * len(first_rows)).reshape(-1, 2).T
+        ways += [first, second, first + second]
+
+    throughout = _log_mean([np.bincount(group[first_rows], way) for way in ways])
+    in_few_games = np.bincount(group[first_rows], _log_mixture(_log_mean(ways), 0.0, _FEW_GAMES))
+    return _log_mixture(in_few_games, throughout, _WEIGHT_OF_FEW_GAMES)
+
+
+def _log_mean(logs: list[np.ndarray]) -> np.ndarray:
+    return np.logaddexp.reduce(logs) - np.log(len(logs))
+
+
+def _log_mixture(log: np.ndarray, other_log: np.ndarray | float, weight: float) -> np.ndarray:
+    return np.logaddexp(np.log(weight) + log, np.log(1 - weight) + other_log)
 
 
 def _repeats_a_deal(log: pd.DataFrame, flips: Flips) -> np.ndarray:
