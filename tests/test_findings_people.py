@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -15,7 +16,7 @@ CLASS_MEMORY = mg.Memory(m1=0.8, m2=0.9, m3=0.9, m4=0.6)
 TYPICAL = mg.Memory(m1=0.38, m2=0.5, m3=0.45, m4=0.24)  # The paper's player who best imitates the simulated class.
 
 
-def games_of(player, games, seed, **columns):
+def games_of(player, games, seed, /, **columns):
     return log_of(play_many(8, player, games, seed), **columns)
 
 
@@ -39,6 +40,19 @@ def test_the_decay_model_finds_the_fading_players_own_memory():
     fitted = mg.fit(games_of(DecayPlayer(8, CLASS_MEMORY), 100, seed=1), "decay").iloc[0]
     assert fitted.m3 == pytest.approx(CLASS_MEMORY.m3, abs=0.1)
     assert fitted.half_life == pytest.approx(8, rel=0.25)
+
+
+def test_when_the_half_life_falls_the_wrong_model_blames_m2_and_the_right_one_does_not():
+    rng = np.random.default_rng(1)
+    log = pd.concat(
+        games_of(DecayPlayer(life / speed, CLASS_MEMORY), 24, rng.integers(2**32), condition=speed, player=person)
+        for person, life in enumerate(rng.lognormal(math.log(8), 0.4, size=8))
+        for speed in (1, 2)
+    )
+    lapses, decay = (compare_conditions(log, model=model) for model in ("lapses", "decay"))
+    assert lapses.high.m2 < 0
+    assert decay.low.m2 < 0 < decay.high.m2
+    assert decay.high.half_life < 0
 
 
 def test_decay_gains_on_players_who_have_only_a_capacity():

@@ -119,6 +119,7 @@ def compare_conditions(
 
 
 def _chosen(groups: Groups, conditions: Sequence[Any] | None, column: Hashable) -> Groups:
+    groups = {name.item() if isinstance(name, np.number | np.bool_) else name: rows for name, rows in groups.items()}
     found = f"the column {column!r} has {_shown(list(groups))}"
     if len(groups) < 2:
         raise ValueError(f"by: a comparison needs two conditions, but {found} only; name another column with by=")
@@ -167,7 +168,7 @@ def _warn_of_unlike_decks(log: pd.DataFrame, flips: Flips, groups: Groups) -> No
         means = [f"{sizes.mean():.3g} in {name!r}" for name, sizes in zip(groups, decks, strict=True)]
         warn(
             f"the conditions were played on different decks (mean pairs: {_shown(means, str)}), which alone can change "
-            "the estimates; compare games of one size, as in log[log.pairs == 8]"
+            f"the estimates; compare games of one size, as in log[log.pairs == {log.pairs.mode()[0]}]"
         )
 
 
@@ -330,7 +331,7 @@ def _warn_of_unequal_groups(samples: dict[str, _Sample], names: list[Any]) -> No
         safer = ", ".join(f"{name} {_test(sample, names)[0].p_value:.2g}" for name, sample in samples.items())
         warn(
             f"with {fewer} players in one condition and {more} in the other, the table's intervals tend to be too "
-            f"narrow and its p-values too small; report these, which have Welch's degrees of freedom: {safer}"
+            f"narrow and its p-values too small; report these, which allow for the smaller group: {safer}"
         )
 
 
