@@ -74,7 +74,7 @@ def mixes_of(people: list[Person]) -> np.ndarray:
 
 
 def peer_groups(people: list[Person]) -> np.ndarray:
-    """A number for each person, shared by those with nearly the same mix. The commonest mixes gather their peers first."""
+    """A number for each person, shared by those with nearly the same mix. The commonest mixes come first."""
     mixes = mixes_of(people)
     _, examples, counts = np.unique(mixes, axis=0, return_index=True, return_counts=True)
     group = np.full(len(people), -1)

@@ -10,7 +10,7 @@ from memgame.people.fitting.flips import prepared
 from memgame.people.fitting.models import MODELS, PARAMETERS
 from memgame.people.logs.reading import Source
 from memgame.people.studies.design import peer_groups, people_in
-from memgame.people.studies.joint_pooling import pooled
+from memgame.people.studies.pooling.all_parameters import pooled
 from memgame.people.studies.scales import scale_for
 from memgame.people.studies.split_half import reliability_of
 
@@ -30,15 +30,16 @@ def fit_players(
     Args:
         log: a DataFrame from `read_log`, or anything that `read_log` reads.
         model: the model to fit, as in `fit`.
-        by: the column that names the conditions. With None, or if the log has no `condition`, only decks are told apart.
+        by: the column that names the conditions. With None, or with no `condition` in the log, only decks count.
             A person has one row, however many conditions they played in.
         lapse: the reading of a lapse, as in `Memory`.
 
     Returns:
         What `fit(log, model, by="player")` gives, with six more columns for each parameter. For m3, `m3_pooled` is the
         pooled estimate, with a 95% interval from `m3_pooled_low` to `m3_pooled_high`. `m3_reliability`,
-        `m3_reliability_low` and `m3_reliability_high` are those of the raw estimate, from `reliability`, and are the same
-        in every row. Pooling needs a group of three peers. What the log cannot give is NaN, and the `note` says why.
+        `m3_reliability_low` and `m3_reliability_high` are those of the raw estimate, from `reliability`, and are the
+        same in every row. Pooling needs a group of three peers. What the log cannot give is NaN, and the `note` says
+        why.
 
     Examples:
         >>> import pandas as pd
@@ -46,6 +47,9 @@ def fit_players(
         >>> player = cards.PaperPlayer(Memory(m3=0.6))
         >>> log = pd.concat(people.log_of(cards.play_many(8, player, 2, seed=one), player=one) for one in range(10))
         >>> fit_players(log)[["m3", "m3_pooled", "m3_reliability"]].agg(["min", "max"]).round(2)
+               m3  m3_pooled  m3_reliability
+        min  0.50       0.57             0.0
+        max  0.86       0.66             0.0
     """
     model = _checks.one_of("model", model, MODELS)
     lapse = _checks.one_of("lapse", lapse, READINGS)
@@ -59,12 +63,12 @@ def fit_players(
     has_peers = has_played & (np.bincount(group)[group] >= _FEWEST_PEERS)
     scales = {name: scale_for(parameter, raw[name].to_numpy(float)) for name, parameter in PARAMETERS[model].items()}
     parts = [flips.part(people[number].rows) for number in np.flatnonzero(has_peers)]
-    results = pooled(parts, group[has_peers], scales, model, lapse) if parts else {}
+    results = np.full((len(scales), len(people), len(_ENDINGS)), np.nan)
+    if parts:
+        results[:, has_peers] = pooled(parts, group[has_peers], list(scales.values()), model, lapse)
 
     columns = {"games": raw.games, "flips": raw.flips}
-    for name in scales:
-        estimates = np.full((len(people), 3), np.nan)
-        estimates[has_peers] = results.get(name, np.nan)
+    for name, estimates in zip(scales, results, strict=True):
         worth = reliabilities.loc[name, ["reliability", "low", "high"]]
         columns |= {f"{name}{ending}": raw[f"{name}{ending}"] for ending in _ENDINGS}
         columns |= {f"{name}_pooled{ending}": column for ending, column in zip(_ENDINGS, estimates.T, strict=True)}

@@ -47,8 +47,9 @@ def reliability(
     Args:
         log: a DataFrame from `read_log`, or anything that `read_log` reads. It needs five players or more who each
             have two games in one condition and on one size of deck.
-        model: the model to fit, as in `fit`.
-        by: the column that names the conditions. With None, or if the log has no `condition`, only decks are told apart.
+        model: the model to fit, as in `fit`. Under "habits" nobody is left out for a missing estimate: the best-fitting
+            value is used, however little the flips say.
+        by: the column that names the conditions. With None, or with no `condition` in the log, only decks count.
         lapse: the reading of a lapse, as in `Memory`.
 
     Returns:
@@ -66,6 +67,9 @@ def reliability(
         ...     return people.log_of(cards.play_many(8, player, 4, seed=number), player=number)
         >>> log = pd.concat(person(number) for number in range(12))
         >>> reliability(log).loc[["m3"], ["reliability", "low", "high", "correlation", "players"]].round(2)
+                   reliability   low  high  correlation  players
+        parameter
+        m3                0.95  0.76  0.99         0.91       12
     """
     model = _checks.one_of("model", model, MODELS)
     lapse = _checks.one_of("lapse", lapse, READINGS)
@@ -103,10 +107,16 @@ def _estimates_of(halves: list[Person], flips: Flips, model: str, lapse: str) ->
     rows = []
     with progress_bar(len(halves), "Fitting halves") as bar:
         for half in halves:
-            estimates = fitted(flips.part(half.rows), model, lapse).estimates()
-            rows.append([estimates[name].value for name in PARAMETERS[model]])
+            rows.append(_estimates(flips.part(half.rows), model, lapse))
             bar.update(1)
     return np.array(rows, float)
+
+
+def _estimates(flips: Flips, model: str, lapse: str) -> list[float]:
+    found = fitted(flips, model, lapse)
+    if model == "habits":  # Only the intervals tell which estimates are missing, and this model's are slow to find.
+        return list(found.values().values())
+    return [estimate.value for estimate in found.estimates().values()]
 
 
 def _who_is_left_out(people: int, split: int, estimated: int) -> list[str]:
@@ -130,19 +140,23 @@ def _row_for(pairs: np.ndarray, mixes: np.ndarray, games: np.ndarray) -> _Row:
         return _Row(players=players, note="in one of the halves, the estimate does not vary from person to person")
 
     low, high = _interval(correlation, pairs, mixes, means)
-    in_a_half, in_all = np.mean(1 / games, axis=0)  # The variance of an estimate's error goes as 1 / games.
-    whole = [_spearman_brown(max(value, 0.0), in_a_half / in_all) for value in (correlation, low, high)]
+    at_an_end = np.isin(pairs, (0, 1))
+    is_stuck = at_an_end.mean() > 0.5
+    if is_stuck:
+        low = min(low, _low_with_a_dissenter(pairs, mixes, means))
     notes = []
+    highest = high
     if correlation < 0:
         notes.append("the halves' correlation is negative, which counts as 0")
-        _, high_from_zero = _interval(0.0, pairs, mixes, means)
-        whole[2] = _spearman_brown(high_from_zero, in_a_half / in_all)  # Or else bad luck would pass for certainty.
+        _, highest = _interval(0.0, pairs, mixes, means)  # Or else bad luck would pass for certainty.
     if (low, high) == (-1, 1):
         notes.append("the correlation rests on one player")
-    if (at_an_end := np.isin(pairs, (0, 1))).mean() > 0.5:
+    if is_stuck:
         notes.append(f"{at_an_end.sum()} of the halves' {pairs.size} estimates are at an end of their range")
     if means > 1:
         notes.append("what the players' conditions and decks explain is taken out")
+    in_a_half, in_all = np.mean(1 / games, axis=0)  # The variance of an estimate's error goes as 1 / games.
+    whole = [_spearman_brown(max(value, 0.0), in_a_half / in_all) for value in (correlation, low, highest)]
     return _Row(whole[0], whole[1], whole[2], correlation, low, high, players, "; ".join(notes))
 
 
@@ -154,7 +168,7 @@ def _correlation(pairs: np.ndarray, mixes: np.ndarray) -> float:
 
 
 def _interval(centre: float, pairs: np.ndarray, mixes: np.ndarray, means: int) -> tuple[float, float]:
-    """Fisher's interval, widened to the jackknife's if that is wider, as it is when a few people carry the correlation."""
+    """Fisher's interval, or the jackknife's if that is wider, as it is when a few people carry the correlation."""
     players = len(pairs)
     refits = np.array([_correlation(pairs[kept], mixes[kept]) for kept in ~np.eye(players, dtype=bool)])
     if np.isnan(refits).any():
@@ -162,6 +176,18 @@ def _interval(centre: float, pairs: np.ndarray, mixes: np.ndarray, means: int) -
     error = max(1 / math.sqrt(players - means - 2), (players - 1) * standard_error(_fisher_z(refits)))
     low, high = np.tanh(_fisher_z(np.array(centre)) + _NORMAL_95 * error * np.array([-1, 1]))
     return min(float(low), centre), max(float(high), centre)
+
+
+def _low_with_a_dissenter(pairs: np.ndarray, mixes: np.ndarray, means: int) -> float:
+    """The lower end, had there been one more person, at the bottom in one half and at the top in the other.
+
+    Estimates at 0 and 1 agree exactly or not at all, so a small class can agree throughout by luck.
+    """
+    pairs = np.vstack([pairs, [pairs.min(), pairs.max()]])
+    mixes = np.vstack([mixes, mixes.mean(axis=0)])
+    return float(
+        np.tanh(_fisher_z(np.array(_correlation(pairs, mixes))) - _NORMAL_95 / math.sqrt(len(pairs) - means - 2))
+    )
 
 
 def _fisher_z(correlations: np.ndarray) -> np.ndarray:
