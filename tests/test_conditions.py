@@ -16,8 +16,7 @@ from memgame.cards import PaperPlayer, play_many
 from memgame.memory import CHANCES
 from memgame.people import MODELS, CapacityPlayer, DecayPlayer, LogWarning, compare_conditions, log_of
 from memgame.people.fitting.models import PARAMETERS
-from memgame.people.studies import conditions
-from memgame.people.studies.units import equality_test, jackknife_spread
+from memgame.people.studies.comparing.equality import equality_test, jackknife_spread
 
 MEMORY = mg.Memory.uniform(0.6)
 TESTED = ["low", "high", "p_value"]
@@ -37,7 +36,7 @@ def two_conditions():
 
 @pytest.mark.parametrize("blocks", [5, 4])
 def test_the_comparison_of_conditions_is_a_t_test_on_the_jackknifes_pseudovalues(two_conditions, blocks, monkeypatch):
-    monkeypatch.setattr(conditions, "_MOST_BLOCKS", blocks)
+    monkeypatch.setattr("memgame.people.studies.comparing.groups._MOST_BLOCKS", blocks)
 
     def memories(log):
         halves = [surfaces(log[log.condition == name], "explore") for name in ("quiet", "noisy")]

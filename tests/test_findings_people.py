@@ -16,8 +16,8 @@ CLASS_MEMORY = mg.Memory(m1=0.8, m2=0.9, m3=0.9, m4=0.6)
 TYPICAL = mg.Memory(m1=0.38, m2=0.5, m3=0.45, m4=0.24)  # The paper's player who best imitates the simulated class.
 
 
-def games_of(player, games, seed, /, **columns):
-    return log_of(play_many(8, player, games, seed), **columns)
+def games_of(kind, games, seed, **columns):
+    return log_of(play_many(8, kind, games, seed), **columns)
 
 
 def test_the_game_worked_by_hand():
