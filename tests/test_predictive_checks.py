@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import memgame as mg
 from memgame.cards import PaperPlayer, Table, play_many
-from memgame.people import MODELS, CapacityPlayer, DecayPlayer, log_of, predictive_checks, too_lucky
+from memgame.people import MODELS, CapacityPlayer, DecayPlayer, HabitsPlayer, log_of, predictive_checks, too_lucky
 from memgame.people.studies.imitation import Played, chances_of_stopping
 from memgame.people.studies.mistakes import MISTAKES, count_mistakes
 
@@ -84,19 +84,10 @@ def test_forgetting_fails_the_lapses_model_and_passes_its_own(player, model):
     assert not quick_checks(log, model, simulated_flips=15_000).flagged.any()
 
 
-class ShunsTheLastMove(PaperPlayer):
-    def choose(self, view, rng):
-        last_move = [flip.position for flip in view.history[-3:] if flip.move == view.move - 1]
-        for _ in range(5):
-            choice = super().choose(view, rng)
-            if view.targets or choice not in last_move:
-                break
-        return choice
-
-
-def test_a_habit_is_flagged():
-    checks = quick_checks(log_by(ShunsTheLastMove(mg.Memory(0.6, 0.2, 0.6, 0.2)), 40))
-    assert checks.flagged["last move's card again"]
+def test_a_habit_fails_the_models_that_lack_it():
+    log = log_by(HabitsPlayer(6, mg.Memory(0.8, 0.3, 0.9, 0.3), last_move=0.05), 50)
+    flagged = [quick_checks(log, model).flagged["last move's card again"] for model in ("lapses", "decay", "habits")]
+    assert flagged == [True, True, False]
 
 
 def test_people_who_differ_are_more_spread_than_one_player():
@@ -150,9 +141,19 @@ def test_without_faces_mistakes_come_from_finished_games():
     assert "finished games only" in checks.note.iloc[0]
 
 
-def test_games_with_an_opponent_are_left_out_and_counted():
+def test_a_game_is_followed_up_to_its_hint_so_that_long_games_are_not_lost():
+    log = log_by(LAPSING, 60, mover="player")
+    log.loc[log.move == 13, "mover"] = "hint"
+    checks = quick_checks(log)
+    assert checks.drop(columns="note").equals(quick_checks(log[log.move < 13]).drop(columns="note"))
+    assert not checks.flagged.any()
+    assert f"{log.game[log.move == 13].nunique()} of them are followed only up to a hint" in checks.note.iloc[0]
+
+
+@pytest.mark.parametrize(("mover", "move"), [("computer", 2), ("hint", 1)])
+def test_games_with_an_opponent_or_an_opening_hint_are_left_out_and_counted(mover, move):
     log = log_by(LAPSING, 12, mover="player")
-    log.loc[(log.game > 9) & (log.move == 2), "mover"] = "computer"
+    log.loc[(log.game > 9) & (log.move == move), "mover"] = mover
     checks = quick_checks(log)
     assert checks.drop(columns="note").equals(quick_checks(log[log.game <= 9]).drop(columns="note"))
     assert "left out 3 of 12 games" in checks.note.iloc[0]
@@ -266,6 +267,11 @@ def test_a_peeker_is_flagged_in_an_honest_class(peeking, games):
     assert luck.index[luck.flagged].tolist() == ["peeker"]
 
 
+def test_one_game_without_a_miss_is_flagged_among_honest_ones():
+    log = pd.concat([log_by(FADING, 9, pairs=8), scripted("AABBCCDDEEFFGGHH", range(16), game=10)])
+    assert too_lucky(log.assign(face=log.face.astype(str), player="sam")).p_value["sam"] < 0.05 / 30
+
+
 def test_peeking_on_first_flips_alone_is_flagged():
     deal = "ABCDEFGHABCDEFGH"
     cards = [card for a in range(0, 8, 2) for card in (a, a + 1, a + 8, a, a + 9, a + 1)]
@@ -286,6 +292,20 @@ def test_an_opponents_flips_show_cards_but_are_not_judged():
     movers = ["computer"] * 4 + ["player"] * 2
     row = too_lucky(scripted("ABCDABCD", [0, 4, 1, 2, 3, 7], mover=movers)).iloc[0]
     assert row[COUNTS].tolist() == pytest.approx([2, 0, 2 / 4, 1, 1 / 3])
+
+
+def test_a_hinted_move_is_not_luck():
+    movers = ["hint", "player", "player", "hint"]
+    row = too_lucky(scripted("ABCDABCD", [0, 4, 1, 5], mover=movers)).iloc[0]
+    assert row.blind_flips == 0
+    assert "nothing to test" in row.note
+
+
+def test_a_reshuffle_makes_every_card_unseen():
+    flips = {"position": [0, 4, 1, 2, 1, 2], "face": list("AABCDD"), "reshuffled": [0, 0, 0, 0, 1, 0]}
+    log = mg.read_log(pd.DataFrame(flips), pairs=4)
+    assert too_lucky(log).iloc[0][COUNTS].tolist() == pytest.approx([3, 0, 0, 2, 1 / 7 + 1 / 5 + 1 / 5])
+    assert quick_checks(log).observed["mean length"] == 2
 
 
 @given(memories, st.integers(2, 6), st.integers(1, 12), st.integers(0, 999), st.sampled_from([0, 0.5, 1]))

@@ -38,9 +38,12 @@ def predictive_checks(
 ) -> pd.DataFrame:
     """Fit a model, let it play, and compare its games with the real ones, on length and on kinds of mistake.
 
-    The simulated games have the log's decks, and are cut short as its games were. Games with an opponent, a hint or a
-    reshuffle are left out, of the fit too. Passing is weak evidence for a model, which was fitted to these same games.
-    And a group is fitted as one player, so people who differ can fail a check that each would pass alone.
+    The simulated games have the log's decks, and are cut short as its games were. The models play alone and unaided. So
+    a game is followed only up to its first hint or reshuffle, and games against the computer are left out. That goes
+    for the fit too.
+
+    Passing is weak evidence for a model, which was fitted to these same games. And a group is fitted as one player, so
+    people who differ can fail a check that each would pass alone.
 
     The statistics are the "mean length" in moves; the "spread of length", which is its standard deviation among games
     on one deck; and seven mistakes, each as a share of the occasions for it:
@@ -81,7 +84,7 @@ def predictive_checks(
     log, flips = prepared(log)
     columns = [] if by is None else [column_named(log, by, "by")]
     groups = rows_by(log, columns)
-    games = _RealGames(flips)
+    games = _RealGames(log, flips)
     most_real = simulated_flips // _SIMULATED_TO_REAL
     speed.expect(model, fits=len(groups), flips=sum(min(len(rows), most_real) for rows in groups.values()))
 
@@ -97,37 +100,47 @@ def predictive_checks(
 
 
 class _RealGames:
-    """A log's games. Each array has an entry to a game."""
+    """A log's games, each as far as it is followed. Each array has an entry to a game.
 
-    def __init__(self, flips: Flips) -> None:
+    A game is cut at a hint or a reshuffle. Leaving it out would keep the short games, which end before they meet one.
+    """
+
+    def __init__(self, log: pd.DataFrame, flips: Flips) -> None:
         self.flips = flips
         self.start = np.flatnonzero(np.diff(flips.game, prepend=-1))
         self.whole_length = np.diff(self.start, append=len(flips.game))
-        self.length = np.minimum(self.whole_length, _LONGEST_GAME)
+        in_game = np.arange(len(flips.game)) - np.repeat(self.start, self.whole_length)
+        interrupts = ~flips.own | (flips.place != in_game)
+        first_interruption = np.minimum.reduceat(np.where(interrupts, in_game, _LONGEST_GAME), self.start)
+        self.is_interrupted = first_interruption < _LONGEST_GAME
+        self.length = np.minimum(self.whole_length, first_interruption)
         self.pairs = flips.on_table[self.start] // 2
         last = self.start + self.length - 1
         self.finished = (flips.on_table[last] == 2) & (flips.place[last] % 2 == 1)
         self.lacks_faces = ~flips.judgeable[last]
-        has_one_deal = np.add.reduceat(flips.place == 0, self.start) == 1
-        self.is_plain = has_one_deal & np.logical_and.reduceat(flips.own, self.start)
-        self.limits = {pairs: self._limit(pairs) for pairs in np.unique(self.pairs[self.is_plain])}
+        by_computer = log.mover.isin(["computer"]).to_numpy() if "mover" in log else np.zeros(len(log), bool)
+        self.has_opponent = np.logical_or.reduceat(by_computer, self.start)
+        self.is_usable = ~self.has_opponent & (self.length > 0)
+        self.limits = {pairs: self._limit(pairs) for pairs in np.unique(self.pairs[self.is_usable])}
 
     def _limit(self, pairs: int) -> int:
         """A limit on flips shows as an unfinished game that no other outlasts. A group may have no such game itself."""
-        on_deck = self.is_plain & (self.pairs == pairs)
+        on_deck = self.is_usable & (self.pairs == pairs)
         longest = self.length[on_deck].max()
         return int(longest) if (on_deck & ~self.finished & (self.length == longest)).any() else _LONGEST_GAME
 
     def to_check(self, rows: np.ndarray, most_flips: int, rng: Random) -> tuple[np.ndarray, list[str]]:
         """The numbers of the games to check among a group's rows, and what was left out."""
         numbers, counts = np.unique(self.flips.game[rows], return_counts=True)
-        is_plain, is_whole = self.is_plain[numbers], counts == self.whole_length[numbers]
-        notes = []
-        if count := np.sum(~is_plain):
-            notes.append(f"left out {count} of {len(numbers)} games, for an opponent, a hint or a reshuffle")
-        if count := np.sum(is_plain & ~is_whole):
-            notes.append(f"left out {count} of {len(numbers)} games, for lying partly in another group")
-        numbers = numbers[is_plain & is_whole]
+        has_opponent, is_usable = self.has_opponent[numbers], self.is_usable[numbers]
+        is_whole = counts == self.whole_length[numbers]
+        reasons = {
+            "having an opponent": np.sum(has_opponent),
+            "beginning with a hint": np.sum(~has_opponent & ~is_usable),
+            "lying partly in another group": np.sum(is_usable & ~is_whole),
+        }
+        notes = [f"left out {count} of {len(numbers)} games, for {why}" for why, count in reasons.items() if count]
+        numbers = numbers[is_usable & is_whole]
         if len(numbers) > 1 and (total := self.length[numbers].sum()) > most_flips:
             size = max(len(numbers) * most_flips // total, 1)
             notes.append(f"checked a random {size:,} of {len(numbers):,} games (raise simulated_flips for more)")
@@ -166,6 +179,8 @@ def _check(
     notes = []
     if count := np.sum(~games.finished[numbers]):
         notes.append(f"{count} of {len(numbers)} games were cut short, and simulated games are cut in the same way")
+    if count := np.sum(games.is_interrupted[numbers]):
+        notes.append(f"{count} of them are followed only up to a hint or a reshuffle")
     if lacks_faces:
         notes.append("mistakes are counted in finished games only, because the log lacks the faces of the others")
     if endless:

@@ -86,6 +86,8 @@ def reliability_of(people: list[Person], flips: Flips, model: str, lapse: str) -
             f"reliability needs {_FEWEST_PLAYERS} players who each have two games in one condition and on one size of "
             f"deck, and the log has {len(split)}"
         )
+        if sum(person.games >= 2 for person in people) >= _FEWEST_PLAYERS:
+            note += " (if it is the conditions that differ, by=None ignores them)"
         return pd.DataFrame([_Row(players=len(split), note=note)] * len(index), index=index)
 
     wholes, firsts, seconds = map(list, zip(*split, strict=True))
