@@ -11,6 +11,7 @@ dependencies:
   - filelock
   - hypothesis
   - ipykernel
+  - jinja2
   - joblib
   - jupyterlab=4
   - matplotlib-base=3.11
