@@ -1,9 +1,22 @@
-"""Keep users' text as text wherever it is shown."""
+"""Put counts and lists into words, and keep users' text as text wherever it is shown."""
 
 import re
+from collections.abc import Iterable
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
+def first_few(names: Iterable[str], most: int = 5) -> str:
+    """Such as "a, b and c", or "a, b, c, d, e and 20 more"."""
+    shown = list(dict.fromkeys(names))
+    if len(shown) > most:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def markdown_text(text: str) -> str:

@@ -6,6 +6,8 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import optimize, stats
 from second_likelihood import situations, surfaces, top
 
@@ -24,8 +26,8 @@ from memgame.people import (
 )
 from memgame.people.fitting.choices import describe
 from memgame.people.fitting.flips import prepared
-from memgame.people.fitting.likelihood import Evidence
-from memgame.people.fitting.models import Fitted, forgetting_of
+from memgame.people.fitting.likelihood import Evidence, evidence_of
+from memgame.people.fitting.models import PARAMETERS, Fitted, fitted, forgetting_of
 from memgame.people.fitting.search import maximum
 
 MEMORY = mg.Memory(0.7, 0.8, 0.85, 0.6)
@@ -99,7 +101,8 @@ def test_the_capacity_and_its_interval_come_from_trying_every_capacity(true_capa
     level = heights.max() - DROP
     likely = heights.index[heights >= level]
     largest_of_the_best = heights[::-1].round(6).idxmax()
-    assert (row.capacity, row.capacity_low, row.capacity_high) == (largest_of_the_best, likely.min(), likely.max())
+    assert row.capacity == largest_of_the_best
+    assert (np.ceil(row.capacity_low), np.floor(row.capacity_high)) == (likely.min(), likely.max())
     assert row.log_likelihood == pytest.approx(heights.max(), abs=1e-6)
     ends = np.array([list(intervals(surfaces(log, capacity=capacity), level)) for capacity in likely])
     widest = np.column_stack([ends.min(axis=(0, 2)), ends.max(axis=(0, 2))])
@@ -227,6 +230,78 @@ def test_an_impossible_game_in_the_native_form_is_refused(log, cause):
         mg.fit(log)
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_a_fit_gives_its_values_and_its_player(model):
+    found = fitted(prepared(played(CapacityPlayer(3, MEMORY), 6))[1], model, "random")
+    values, player = found.values(), found.player()
+    assert list(values) == list(found.estimates()) == list(PARAMETERS[model])
+    assert player.memory == mg.Memory(*(values.pop(name) for name in CHANCES), "random")
+    assert {name: getattr(player, name) for name in values} == values
+
+
+# No interval has zero width
+
+MEMORIES = st.builds(mg.Memory, *[st.sampled_from([0, 0.5, 1])] * 4)
+PLAYERS = st.one_of(
+    st.builds(PaperPlayer, MEMORIES),
+    st.builds(CapacityPlayer, st.integers(0, 5), MEMORIES),
+    st.builds(DecayPlayer, st.sampled_from([0.01, 2, 10**5]), MEMORIES),
+)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
+@given(player=PLAYERS, pairs=st.integers(1, 4), games=st.sampled_from([1, 4, 16]))
+def test_an_interval_has_some_width_and_holds_its_estimate(model, player, pairs, games):
+    row = mg.fit(played(player, games, pairs), model).iloc[0]
+    for name in PARAMETERS[model]:
+        value, low, high = row[[name, f"{name}_low", f"{name}_high"]]
+        assert low < high or f"nothing about {name}" in row.note or f"{name} needs" in row.note
+        assert low <= value <= high or math.isnan(value)
+
+
+def test_a_lone_capacity_gets_all_that_rounds_to_it():
+    row = mg.fit(played(CapacityPlayer(3), 30), "capacity").iloc[0]
+    assert (row.capacity_low, row.capacity, row.capacity_high) == (2.5, 3, 3.5)
+    assert "no capacity but 3 fits" in row.note
+
+
+@pytest.fixture
+def as_if_huge(monkeypatch):
+    """Count each flip a hundred million times."""
+
+    def magnified(choices, lapse):
+        evidence = evidence_of(choices, lapse)
+        return evidence._replace(counts=evidence.counts * 1e8)
+
+    monkeypatch.setattr("memgame.people.fitting.models.evidence_of", magnified)
+
+
+@pytest.mark.usefixtures("as_if_huge")
+def test_a_huge_log_rules_out_nothing_beyond_the_search():
+    log = played(PaperPlayer(), 10)
+    row = mg.fit(log, "decay").iloc[0]
+    assert (row.half_life_low, row.half_life_high) == (2048, math.inf)
+    assert 1 - 2e-6 < row.m3_low < row.m3_high == 1
+    row = mg.fit(played(PaperPlayer(mg.Memory(0, 1, 0, 1, "explore")), 10), "capacity", lapse="explore").iloc[0]
+    assert row.capacity_low <= 12 < row.capacity_high == math.inf
+
+
+@pytest.mark.usefixtures("as_if_huge")
+def test_a_half_life_is_refined_until_its_interval_shows():
+    log = played(DecayPlayer(4, MEMORY), 10)
+    row = mg.fit(log, "decay").iloc[0]
+    before, at, after = (height_at(log, half_life=row.half_life + step) for step in (-0.05, 0, 0.05))
+    bend = 1e8 * (2 * at - before - after) / 0.05**2
+    assert row.half_life_high - row.half_life_low == pytest.approx(2 * math.sqrt(2 * DROP / bend), rel=0.3)
+
+
+def test_a_gain_with_no_spread_has_no_interval():
+    table = compare_models(played(PaperPlayer(), 6), folds=2)
+    assert table.gain["decay"] == 0
+    assert table.loc[["lapses", "decay"], ["low", "high"]].isna().all(axis=None)
+
+
 # Studies
 
 
@@ -243,8 +318,9 @@ def test_the_comparison_of_models_is_a_ratio_estimate_over_held_out_units(unit):
     log = played(DecayPlayer(2, MEMORY), 6, pairs=4)
     log["player"] = (log.game - 1) % 3 if unit == "player" else "sam"
     fold = pd.factorize(log[unit])[0] % 2
-    scores = pd.DataFrame(index=log[unit].unique(), columns=MODELS, dtype=float)
-    for model, held in itertools.product(MODELS, range(2)):
+    models = ["lapses", *SPANS]
+    scores = pd.DataFrame(index=log[unit].unique(), columns=models, dtype=float)
+    for model, held in itertools.product(models, range(2)):
         best = Fitted(prepared(log[fold != held])[1], model, "random").best
         m1, m2, m3, m4 = np.clip(best.memories, 0.001, 0.999)
         span = {SPANS[model]: best.span} if model in SPANS else {}
@@ -254,13 +330,21 @@ def test_the_comparison_of_models_is_a_ratio_estimate_over_held_out_units(unit):
 
     flips = log.groupby(unit).size()
     result = compare_models(log, folds=2, lapse="random")
-    for model in MODELS:
+    assert tuple(result.index) == MODELS
+    for model in models:
         gains = scores[model] - scores.lapses
         gain = gains.sum() / len(log)
         error = math.sqrt(((gains - gain * flips) ** 2).sum() * len(flips) / (len(flips) - 1)) / len(log)
-        low, high = gain + stats.t.ppf([0.025, 0.975], len(flips) - 1) * error
+        low, high = gain + stats.t.ppf([0.025, 0.975], len(flips) - 1) * (error or math.nan)
         expected = {"held_out": scores[model].sum() / len(log), "gain": gain, "low": low, "high": high}
-        assert result.loc[model].to_dict() == pytest.approx(expected | {"better_for": (gains > 0).mean()})
+        assert result.loc[model].to_dict() == pytest.approx(expected | {"better_for": (gains > 0).mean()}, nan_ok=True)
+
+
+def test_the_first_of_the_models_named_is_the_baseline():
+    log = played(DecayPlayer(2, MEMORY), 4, pairs=4)
+    scores = compare_models(log, folds=2).held_out
+    chosen = compare_models(log, folds=2, models=["decay", "lapses"])
+    assert chosen.gain.to_dict() == pytest.approx({"decay": 0, "lapses": scores["lapses"] - scores["decay"]})
 
 
 def test_models_compared_within_groups_add_up_each_players_own_flips():
@@ -288,6 +372,8 @@ def test_the_games_needed_scale_the_interval_of_300_games():
         (lambda log: mg.fit(log, lapse="slip"), "lapse must be one of"),
         (lambda log: mg.fit(log, by="age"), "by: the log has no column 'age'"),
         (lambda log: compare_models(log, folds=1), "folds must be at least 2"),
+        (lambda log: compare_models(log, models=["fading"]), "models must be one of"),
+        (lambda log: compare_models(log, models=["decay", "decay"]), "none twice"),
         (lambda log: compare_models(log, "player"), "at least two players in '1'"),
         (lambda log: compare_models(log[log.player == 0], "game"), "at least two games in '4'"),
         (lambda log: games_needed(MEMORY, 4, margin=0), "margin must be above 0"),

@@ -60,7 +60,7 @@ def test_each_model_recovers_its_player_and_predicts_it_best(model, player, trut
     for name, value in ({name: getattr(MEMORY, name) for name in CHANCES} | truth).items():
         assert abs(row[name] - value) <= row[f"{name}_high"] - row[f"{name}_low"] < value / 2
     models = compare_models(log.assign(player=log.game % 12), folds=3)
-    assert models.low[model] > 0 if truth else (models.low <= 0).all()
+    assert models.low[model] > 0 if truth else not (models.low > 0).any()
 
 
 def study(seed, drop):

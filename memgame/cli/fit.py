@@ -1,60 +1,154 @@
 """Estimate memory from a file or folder of flips.
 
-The estimates describe play. They are no clinical measure.
+It first prints what it understood of the log. The estimates describe play. They are no clinical measure.
 """
 
 import argparse
-import math
+import contextlib
+import shlex
 import warnings
+from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 
+from memgame import _checks, people
+from memgame.cli import fit_by_player, fit_tables
 from memgame.cli.printing import note, print_table
 from memgame.memory import READINGS
-from memgame.people import MODELS, fit, read_log
+from memgame.people.fitting.estimate import column_named
 
 EXAMPLES = [
     "memgame fit flips.csv --by condition",
     "memgame fit logs/ --by player --model decay --json",
+    "memgame fit class.zip --errors skip --report class.html",
     'memgame fit export.xlsx --column position "Card clicked" --column face Picture',
 ]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("log", metavar="LOG", help="a CSV, TSV or xlsx file, or a folder of them")
-    add("--by", nargs="+", action="extend", metavar="COLUMN", help="estimate each group on its own")
-    add("--model", choices=MODELS, default="lapses", help="default: lapses, the paper's player")
+    add("log", metavar="LOG", help="a CSV, TSV, xlsx, JSON or JSON Lines file, or a folder or zip of them")
+    add(
+        "--by",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="estimate each group on its own; by player, with reliability and partly pooled estimates",
+    )
+    add("--model", choices=people.MODELS, default="lapses", help="default: lapses, the paper's player")
     add("--lapse", choices=READINGS, default="guess", help="the reading of a lapse (default: guess)")
-    add("--column", nargs=2, action="append", default=[], metavar=("NAME", "HEADER"), help="your header for a column")
+    add("--json", action="store_true", help="print a list with an object for each group, and all else to stderr")
+    add("--report", metavar="FILE.html", help="also write one page with the estimates, comparisons and checks")
+    add("--seed", type=int, default=1, help="for the report's simulated games and samples (default: 1)")
+    add("--whole-log", action="store_true", help="take no samples of a large log, however long that takes")
+
+    add = parser.add_argument_group("reading the log").add_argument
+    add(
+        "--column",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "HEADER"),
+        help='your header for a column, or "" if the log has no such column',
+    )
     add("--pairs", type=int, metavar="N", help="the size of the deck, if the log does not state it")
-    add("--json", action="store_true", help="print a list with an object for each group")
+    add(
+        "--errors",
+        choices=("raise", "skip"),
+        default="raise",
+        help="stop at a game or file that cannot be read (the default), or leave it out and list it",
+    )
+    add("--player-from", choices=("column", "sheet", "file", "folder", "path"), help="what names the player")
+    add("--person", nargs="+", action="extend", metavar="MOVER", help="the values of mover that are the person")
+    add(
+        "--duplicates",
+        choices=("drop", "keep"),
+        default="drop",
+        help="count a game that is there twice once (the default), or each time",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
+    _checks.seed(options.seed)
+    target = None if options.report is None else _checked_target(options)
+    summary = _read(options)
+    by = [column_named(summary.log, name, "by") for name in options.by or ()]
+    with _warnings_as_notes():
+        everyone = None if target is None else _write_report(target, summary, options)
+        if by == ["player"] and everyone is not None:
+            estimates = fit_by_player.with_notes_apart(everyone)
+        elif "player" in by:
+            estimates = fit_by_player.estimates(summary.log, by, options)
+        else:
+            estimates = people.fit(summary.log, options.model, options.by, lapse=options.lapse)
+    if options.json:
+        print_table(estimates.reset_index(drop=not by, allow_duplicates=True), as_json=True)
+    else:
+        print(fit_tables.text_of(estimates, options.model, grouped=bool(by)))
+
+
+def _read(options: argparse.Namespace) -> people.LogSummary:
+    """Read the log, and say what was understood."""
+    summary = people.inspect_log(
+        options.log,
+        {name: header or None for name, header in options.column},
+        pairs=options.pairs,
+        errors=options.errors,
+        player_from=options.player_from,
+        person=options.person,
+        duplicates=options.duplicates,
+    )
+    if options.json:
+        note(summary.text(notes=False))
+    else:
+        print(summary.text(notes=False), end="\n\n", flush=True)
+    for remark in summary.notes:
+        _remark(remark)
+    return summary
+
+
+# The report's modules are imported late. They load the plotting libraries, which a plain fit does not need.
+
+
+def _checked_target(options: argparse.Namespace) -> Path:
+    from memgame.report.study.page import checked_target
+
+    return checked_target(options.report, Path(options.log).expanduser())
+
+
+def _write_report(target: Path, summary: people.LogSummary, options: argparse.Namespace) -> pd.DataFrame | None:
+    """Returns every player's estimates, if the report has worked them out."""
+    from memgame.report.study.analysis import Options, Study
+    from memgame.report.study.page import write_report
+
+    log = Path(options.log).expanduser()
+    study = Study(summary.log, Options(options.model, options.by or [], options.lapse, options.seed, options.whole_log))
+    write_report(target, study, summary, log, _command_for(log, options))
+    note(f"memgame fit: wrote {options.report}")
+    return study.everyone
+
+
+def _command_for(log: Path, options: argparse.Namespace) -> str:
+    """What makes the same page again, in the folder that holds the log."""
+    words = ["memgame", "fit", log.resolve().name]
+    for name in ("model", "lapse", "seed", "by", "pairs", "errors", "player_from", "person", "duplicates"):
+        if (value := getattr(options, name)) is not None:
+            words += [f"--{name.replace('_', '-')}", *map(str, _checks.several(name, value))]
+    for name, header in options.column:
+        words += ["--column", name, header]
+    if options.whole_log:
+        words.append("--whole-log")
+    return shlex.join([*words, "--report", "report.html"])
+
+
+def _remark(text: object) -> None:
+    note(f"memgame fit: note: {' '.join(str(text).split())}")
+
+
+@contextlib.contextmanager
+def _warnings_as_notes() -> Iterator[None]:
     with warnings.catch_warnings(record=True, action="always") as caught:
-        log = read_log(options.log, dict(options.column), pairs=options.pairs)
-    for warning in caught or ():
-        note(f"memgame fit: note: {warning.message}")
-    estimates = fit(log, options.model, options.by, lapse=options.lapse)
-    if not options.json:
-        estimates = _for_reading(estimates)
-    print_table(estimates.reset_index(drop=not options.by, allow_duplicates=True), options.json)
-
-
-def _for_reading(estimates: pd.DataFrame) -> pd.DataFrame:
-    """Put each interval beside its estimate, and leave out the notes if there are none."""
-    parameters = [name for name in estimates if f"{name}_low" in estimates]
-    for name in parameters:
-        lows, highs = estimates.pop(f"{name}_low"), estimates.pop(f"{name}_high")
-        estimates[name] = list(map(_with_interval, estimates[name], lows, highs))
-    if not estimates.note.any():
-        estimates = estimates.drop(columns="note")
-    return estimates.round(1)
-
-
-def _with_interval(value: float, low: float, high: float) -> str:
-    if math.isnan(low):
-        return "?"
-    shown = "?" if math.isnan(value) else f"{value:.2f}"
-    return f"{shown} ({low:.2f} to {high:.2f})"
+        yield
+    for message in dict.fromkeys(str(warning.message) for warning in caught or ()):
+        _remark(message)

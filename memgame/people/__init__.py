@@ -6,6 +6,7 @@ from memgame.people.fitting.estimate import fit
 from memgame.people.fitting.models import MODELS
 from memgame.people.logs.errors import LogError, LogWarning
 from memgame.people.logs.reading import log_of, read_log
+from memgame.people.logs.summary import LogSummary, inspect_log
 from memgame.people.studies.conditions import compare_conditions
 from memgame.people.studies.luck import too_lucky
 from memgame.people.studies.model_comparison import compare_models
@@ -20,12 +21,14 @@ __all__ = [
     "DecayPlayer",
     "HabitsPlayer",
     "LogError",
+    "LogSummary",
     "LogWarning",
     "compare_conditions",
     "compare_models",
     "fit",
     "fit_players",
     "games_needed",
+    "inspect_log",
     "log_of",
     "predictive_checks",
     "read_log",

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgame.people.fitting.flips import UNKNOWN, Flips
+from memgame.people.logs.deals import UNKNOWN
+from memgame.people.fitting.flips import Flips
 
 
 class Forgetting(NamedTuple):

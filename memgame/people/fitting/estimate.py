@@ -12,7 +12,7 @@ from memgame.memory import READINGS
 from memgame.people.fitting import speed
 from memgame.people.fitting.flips import Flips, prepared
 from memgame.people.fitting.models import MODELS, fitted
-from memgame.people.logs.columns import plain
+from memgame.people.logs.headers import plain
 from memgame.people.logs.reading import Source
 
 

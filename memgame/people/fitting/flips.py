@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from memgame.people.logs.columns import whole
+from memgame.people.logs.deals import UNKNOWN, Deals, deal_begins
 from memgame.people.logs.errors import LogError
-from memgame.people.logs.game_boundaries import grouped, places_in_game
+from memgame.people.logs.game_boundaries import count_before, grouped, places_in_game
+from memgame.people.logs.movers import has_rivals, is_own
 from memgame.people.logs.reading import OF_PLAY, Source, read_log
+from memgame.people.logs.sheets import as_text, each_distinct
 
-UNKNOWN = -1
 _LARGEST_COUNT = 10**7
 
 
@@ -59,14 +62,29 @@ def prepared(log: Source) -> tuple[pd.DataFrame, Flips]:
 def _prepared_if_sound(log: pd.DataFrame) -> tuple[pd.DataFrame, Flips] | None:
     if not _is_native(log):
         return None
-    log, begins = grouped(log)
+    log, new_keys = grouped(log)
     move = log.move.to_numpy(np.int64)
-    place = places_in_game(begins | (np.diff(move, prepend=0) < 0))
-    games = _Games(log, place)
-    if (move != place // 2 + 1).any() or not games.fit_their_decks() or not games.follow_the_rules():
+    in_game = places_in_game(new_keys | (np.diff(move, prepend=0) < 0))
+    if (move != in_game // 2 + 1).any() or has_rivals(log, in_game):
         return None
-    own = ~log.mover.isin(["computer"]).to_numpy() if "mover" in log else np.ones(len(log), bool)
-    return log.reset_index(drop=True), games.as_flips(own)
+    place = places_in_game(deal_begins(log, in_game))
+    deals = Deals(log.position, log["pair" if "pair" in log else "face"], place)
+    pairs = log.pairs.to_numpy(np.int64)
+    pairs_left = pairs - count_before(deals.is_match, in_game)
+    one_deck = pairs == pairs[deals.row - in_game]
+    if not one_deck.all() or not _fit_their_decks(deals, pairs_left[deals.start]) or deals.breaks_a_rule().any():
+        return None
+    flips = Flips(
+        place=place,
+        card=deals.card,
+        partner=deals.partner(),
+        on_table=2 * pairs_left,
+        own=is_own(log, in_game),
+        judgeable=deals.judgeable(),
+        game=np.cumsum(in_game == 0) - 1,
+        reading_order=_reading_order(log, deals),
+    )
+    return log.reset_index(drop=True), flips
 
 
 def _is_native(log: pd.DataFrame) -> bool:
@@ -78,76 +96,24 @@ def _is_native(log: pd.DataFrame) -> bool:
     )
 
 
-class _Games:
-    """Games that have yet to be checked. Each array has an entry to a flip."""
+def _fit_their_decks(deals: Deals, pairs_dealt: np.ndarray) -> bool:
+    return bool(((deals.card != UNKNOWN) & (deals.card < 2 * pairs_dealt) & (deals.pair < pairs_dealt)).all())
 
-    def __init__(self, log: pd.DataFrame, place: np.ndarray) -> None:
-        self.place = place
-        self.row = np.arange(len(log), dtype=np.int64)
-        self.start = self.row - place
-        self.pairs = log.pairs.to_numpy(np.int64)
-        self.card = self._numbered(log.position)
-        self.pair = self._numbered(log["pair" if "pair" in log else "face"])
-        self.has_face = self.pair != UNKNOWN
-        self.is_second = place % 2 == 1
-        self.is_match = self.is_second & self.has_face & (self.pair == np.roll(self.pair, 1))
-        self.lowest_of_pair = self._least(self.card, labels=self.pair)
-        self.highest_of_pair = self._greatest(self.card, labels=self.pair)
 
-    def fit_their_decks(self) -> bool:
-        one_deck = self.pairs == self.pairs[self.start]
-        card_fits = (self.card != UNKNOWN) & (self.card < 2 * self.pairs)
-        return bool((one_deck & card_fits & (self.pair < self.pairs)).all())
+def _reading_order(log: pd.DataFrame, deals: Deals) -> np.ndarray:
+    """UNKNOWN throughout a deal in which a card lacks a row or a column, moves, or shares its place with another."""
+    if not {"row", "column"} <= set(log):
+        return np.full(len(log), UNKNOWN)
+    grid = pd.DataFrame({name: each_distinct(log[name], _coordinate) for name in ("row", "column")}).astype(float)
+    # A short game may not reach the edges of its board. Its file's other games on such a deck do.
+    boards = [log[name].to_numpy() for name in ("pairs", "file") if name in log]
+    grid -= grid.groupby(boards).transform("min").to_numpy()
+    width = grid.column.groupby(boards).transform("max").to_numpy() + 1
+    order = (grid.row * width + grid.column).fillna(UNKNOWN).to_numpy(np.int64)
+    is_unsound = (order == UNKNOWN) | (deals.numbered(pd.Series(order)) != deals.card)
+    return np.where(np.isin(deals.start, deals.start[is_unsound]), UNKNOWN, order)
 
-    def follow_the_rules(self) -> bool:
-        last_flip = self._greatest(self.row, labels=self.card)
-        changes_face = self.pair != self.pair[last_flip]
-        is_face_up = self.is_second & (self.card == np.roll(self.card, 1))
-        is_taken = self.is_match | np.roll(self.is_match, -1)
-        comes_back = is_taken & (self.row < last_flip)
-        is_third_copy = self.has_face & (self.lowest_of_pair < self.card) & (self.card < self.highest_of_pair)
-        return not (changes_face | is_face_up | comes_back | is_third_copy).any()
 
-    def as_flips(self, own: np.ndarray) -> Flips:
-        other_card = np.where(self.card == self.lowest_of_pair, self.highest_of_pair, self.lowest_of_pair)
-        partner = np.where(self.has_face & (other_card != self.card), other_card, UNKNOWN)
-        on_table = 2 * (self.pairs - self._count_before(self.is_match))
-        is_new = self.row == self._least(self.row, labels=self.card)
-        judgeable = self._count_before(is_new & ~self.has_face) < 2  # Two cards of unknown face might be a pair.
-        return Flips(
-            self.place,
-            self.card,
-            partner,
-            on_table,
-            own,
-            judgeable,
-            np.cumsum(self.place == 0) - 1,
-            np.full(len(own), UNKNOWN),
-        )
-
-    def _numbered(self, labels: pd.Series) -> np.ndarray:
-        """Number the labels of each game from 0, in the order first seen. A missing label is UNKNOWN."""
-        codes = pd.factorize(labels)[0]
-        present = codes >= 0
-        game_and_label = self.start * len(codes) + codes
-        numbers = np.full(len(codes), UNKNOWN)
-        numbers[present] = pd.factorize(game_and_label[present])[0]
-        used_before = np.append(0, np.maximum.accumulate(numbers) + 1)
-        return np.where(present, numbers - used_before[self.start], UNKNOWN)
-
-    def _greatest(self, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """The greatest value among a game's flips of the same card, or of the same pair."""
-        # A game has no more cards or pairs than flips, so two games never share a group.
-        spare_group = len(values)  # For the flips whose label is unknown.
-        group = np.where(labels == UNKNOWN, spare_group, self.start + labels)
-        greatest = np.full(spare_group + 1, values.min())
-        np.maximum.at(greatest, group, values)
-        return greatest[group]
-
-    def _least(self, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        return -self._greatest(-values, labels)
-
-    def _count_before(self, happens: np.ndarray) -> np.ndarray:
-        """How often something happened earlier in the game."""
-        in_whole_log = np.cumsum(happens) - happens
-        return in_whole_log - in_whole_log[self.start]
+def _coordinate(value: object) -> int | None:
+    number = whole(as_text(value))
+    return None if number is None or number > _LARGEST_COUNT else number

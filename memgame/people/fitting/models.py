@@ -185,7 +185,7 @@ class Fitted:
         """If only one whole number fits, its interval is all that rounds to it."""
         value = self.best.span
         if least == greatest < math.inf:
-            return Estimate(value, max(value - 0.5, 0.0), value + 0.5, f"no capacity but {value} fits")
+            return Estimate(value, value - 0.5, value + 0.5, f"no capacity but {value} fits")
         return span_estimate("capacity", value, Range(min(least, float(self._cards_seen)), greatest))
 
     def _search_half_life(self) -> None:

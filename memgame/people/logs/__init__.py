@@ -1,1 +1,1 @@
-"""Read flip logs. `reading` takes each through `files`, `sheets`, `columns`, `game_boundaries` and `replay`."""
+"""Read flip logs. `reading` is the place to start: it takes a log through the other modules, in order."""

@@ -1,152 +1,143 @@
-"""Find the native columns among a sheet's own, and give it one row to a flip."""
+"""Give a sheet its native columns, and one row to a flip."""
 
-import itertools
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from memgame.people.logs.errors import LogError
-from memgame.people.logs.sheets import Sheet, each_distinct
+from memgame.people.logs.faults import Faults
+from memgame.people.logs.headers import GRID, MARKS, OF_A_CARD, HeaderOf, recognised
+from memgame.people.logs.ledger import Ledger, Role
+from memgame.people.logs.sheets import ERROR_VALUES, NO_STORED_VALUE, Sheet, each_distinct
 
-# For each native column, the headers that are taken for it, best first.
-_ALIASES = {
-    "player": ["player", "playerid", "participant", "participantid", "subject", "subjectid", "student"],
-    "condition": ["condition"],
-    "game": ["game", "gameid", "gamenumber", "gameno"],
-    "pairs": ["pairs", "npairs", "numpairs"],
-    "move": ["move", "movenumber", "moveno", "turn"],
-    "flip": ["flip", "flipnumber", "flipno", "flipcount", "flipcounter", "click", "clicknumber"],
-    "position": ["position", "pos", "cardposition"],
-    "face": ["face", "cardface"],
-    "pair": ["pair", "pairid"],
-    "match": ["match", "matched", "ismatch"],
-    "mover": ["mover"],
-}
-_OF_A_CARD = ("position", "face", "pair")
+# Columns that the reader adds for its own use.
+IS_SECOND = "_second"
+AS_TYPED = "_position_as_typed"
 
-
-def _aliases_for_a_row_to_a_move() -> dict[str, list[str]]:
-    """For position1: position1, firstposition, positionfirst, pos1 and so on."""
-    aliases = {}
-    for name in _OF_A_CARD:
-        for number, word in [("1", "first"), ("2", "second")]:
-            forms = [(alias + number, word + alias, alias + word) for alias in _ALIASES[name]]
-            aliases[name + number] = list(itertools.chain(*forms))
-    return aliases
-
-
-_ALIASES |= _aliases_for_a_row_to_a_move()
+_MUST_HAVE_VALUES = ("player", "condition", "game", "move", "flip", *OF_A_CARD, "match", "mover", *MARKS)
 
 _TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "match", "wahr", "vrai"], True)
 _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "miss", "mismatch", "falsch", "faux"], False)
+_NO_MARK = {"", "-", "none", "null", "na", "n/a", "nan", "[]"}
 
 
-def plain(header: Any) -> str:
-    """A header without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", str(header).casefold())
-
-
-def checked_mapping(columns: Mapping[str, Any] | None) -> dict[str, str]:
-    """Native name to header. A mapping written the other way round, as for pandas' rename, is turned."""
-    if not isinstance(columns, Mapping | None):
-        raise TypeError(f"columns must be a mapping such as {{'position': 'Card'}}, not {columns!r}")
-    entries = list((columns or {}).items())
-    keys_are_native = all(key in _ALIASES for key, _ in entries)
-    values_are_native = all(str(value) in _ALIASES for _, value in entries)
-    if values_are_native and not keys_are_native:
-        entries = [(value, key) for key, value in entries]
-    mapping: dict[str, Any] = {}
-    for name, header in entries:
-        if name not in _ALIASES:
-            raise ValueError(f"columns: {name!r} is not one of {', '.join(_ALIASES)}")
-        if name in _OF_A_CARD and isinstance(header, list | tuple) and len(header) == 2:
-            mapping[f"{name}1"], mapping[f"{name}2"] = header
-        else:
-            mapping[name] = header
-    return mapping
-
-
-def recognised(headers: Sequence[str], mapping: Mapping[str, str]) -> dict[str, int]:
-    """The place of each native column that is present."""
-    plains = [plain(header) for header in headers]
-    places = {name: plains.index(plain(header)) for name, header in mapping.items() if plain(header) in plains}
-    for name, aliases in _ALIASES.items():
-        found = [plains.index(alias) for alias in aliases if alias in plains]
-        free = [place for place in found if place not in places.values()]
-        if free and name not in mapping:
-            places[name] = free[0]
-    return places
-
-
-def is_header(row: Sequence[str], mapping: Mapping[str, str]) -> bool:
-    places = recognised(row, mapping)
-    has_position = "position" in places or {"position1", "position2"} <= places.keys()
-    return has_position and len(places) > 1
-
-
-def flips_of(sheet: Sheet, mapping: Mapping[str, str]) -> pd.DataFrame:
-    """The sheet's rows as flips, under native names, with counts as numbers and matches as True or False."""
-    flips = sheet.cells.set_axis(_column_names(sheet, mapping), axis=1)
-    if "position" not in flips:
+def flips_of(sheet: Sheet, mapping: HeaderOf, faults: Faults, ledger: Ledger) -> pd.DataFrame:
+    """The sheet's rows as flips, under native names, with counts as numbers, and matches and marks as truths."""
+    flips = sheet.cells.set_axis(_column_names(sheet, mapping, ledger), axis=1)
+    for row in sheet.overfull_rows:
+        faults.add(row, "more cells than the header has; quote any that holds a comma")
+    if {"position1", "position2"} <= set(flips) and "position" not in flips:
         flips = _split_moves(flips)
-    _check_cards_are_named(sheet, flips)
-    flips = flips.assign(position=each_distinct(flips.position, _position))
+    flips = _without_spreadsheet_errors(flips, faults)
+    if "position" not in flips:
+        is_given = (flips.row != "") & (flips.column != "")
+        flips["position"] = (flips.row + "," + flips.column).where(is_given, "")
+    _check_cards_are_named(sheet, flips, faults)
+    _check_keys_are_filled_down(sheet, flips)
+    flips[AS_TYPED] = flips.position
+    flips["position"] = each_distinct(flips.position, _position)
     for name in ("move", "flip", "pairs"):
         if name in flips:
-            counts = _converted(sheet, flips[name], _whole, "a whole number", may_be_blank=name == "pairs")
+            counts = _converted(flips[name], whole, "a whole number", faults, may_be_blank=name == "pairs")
             flips[name] = counts.astype(float)
     if "match" in flips:
-        flips["match"] = _converted(sheet, flips["match"], _truth, "True or False", may_be_blank=True)
+        flips["match"] = _converted(flips["match"], _truth, "True or False", faults, may_be_blank=True)
+    for name in MARKS:
+        if mapping.get(name) is not None and name in flips:
+            flips[name] = each_distinct(flips[name], is_mark).astype(bool)
     return flips
 
 
-def _column_names(sheet: Sheet, mapping: Mapping[str, str]) -> list[str]:
+def _column_names(sheet: Sheet, mapping: HeaderOf, ledger: Ledger) -> list[str]:
     """Native names where they apply. Other headers become lower case, with _ for a space."""
     headers = list(sheet.cells.columns)
     places = recognised(headers, mapping)
-    if missing := [name for name in mapping if name not in places]:
-        name = missing[0]
-        raise LogError(f"{sheet.name}: no column {mapping[name]!r} for {name}; there are {', '.join(headers)}")
-    names = ["_".join(header.lower().split()) for header in headers]
+    for name, header in mapping.items():
+        if header is not None and name not in places and name not in MARKS:  # Only some files may have marks.
+            raise LogError(f"{sheet.name}: no column {header!r} for {name}; there are {', '.join(headers)}")
+    if "file" in (names := ["_".join(header.lower().split()) for header in headers]):
+        place = names.index("file")
+        if _changes_on_most_rows(sheet.cells.iloc[:, place]):  # It names a picture, and not a log.
+            names[place] = "file_"
     names = [f"{name}_" if name in mapping else name for name in names]  # Make way for the column that is mapped.
     for name, place in places.items():
         names[place] = name
     if repeated := [name for name in names if names.count(name) > 1]:
         raise LogError(f"{sheet.name}: two columns are both called {repeated[0]!r}")
+    unused = GRID if not set(GRID) <= set(places) else ()
+    ledger.roles += [Role(name, headers[place], sheet.name) for name, place in places.items() if name not in unused]
     return names
 
 
-def _check_cards_are_named(sheet: Sheet, flips: pd.DataFrame) -> None:
+def _changes_on_most_rows(column: pd.Series) -> bool:
+    values = column.to_numpy()
+    return bool((values[1:] != values[:-1]).sum() > len(values) / 2)
+
+
+def _without_spreadsheet_errors(flips: pd.DataFrame, faults: Faults) -> pd.DataFrame:
+    flips = flips.copy()
+    for name in flips:
+        column = flips[name]
+        is_error = column.isin([NO_STORED_VALUE, *ERROR_VALUES]).to_numpy()
+        if not is_error.any():
+            continue
+        if name in _MUST_HAVE_VALUES:
+            causes = each_distinct(column, lambda text, name=name: _what_is_wrong_with(name, text))  # type: ignore[misc]
+            faults.add_where(is_error, flips.index, causes.to_numpy().__getitem__)
+        flips[name] = column.mask(is_error if name == "pairs" else column == NO_STORED_VALUE, "")
+    return flips
+
+
+def _what_is_wrong_with(name: str, text: str) -> str:
+    if text == NO_STORED_VALUE:
+        return f"the {name} is a formula with no stored value; open the workbook in a spreadsheet and save it"
+    return f"the {name} is the spreadsheet's error value {text}"
+
+
+def _check_cards_are_named(sheet: Sheet, flips: pd.DataFrame, faults: Faults) -> None:
     if not {"face", "pair", "match"} & set(flips):
         raise LogError(f"{sheet.name}: a face or a match column is needed; there are {', '.join(sheet.cells.columns)}")
-    needed = ["position"] if "match" in flips else [name for name in _OF_A_CARD if name in flips]
+    needed = ["position"] if "match" in flips else [name for name in OF_A_CARD if name in flips]
     for name in needed:
-        is_blank = flips[name] == ""
-        if is_blank.any():
-            raise sheet.error(is_blank.idxmax(), f"the {name} is empty")
+        faults.add_where((flips[name] == "").to_numpy(), flips.index, f"the {name} is empty")
+
+
+def _check_keys_are_filled_down(sheet: Sheet, flips: pd.DataFrame) -> None:
+    """A name that is typed once, above a run of blanks, would take a flip away from its game."""
+    rows = flips[~flips.index.duplicated()]
+    for name in ("player", "condition", "game"):
+        if name not in rows or len(rows) < 2:
+            continue
+        is_filled = (rows[name] != "").to_numpy()
+        if is_filled[0] and not (is_filled[:-1] & is_filled[1:]).any():
+            raise sheet.error(rows.index[1], f"the {name} is blank, though the row above has one; fill it down")
 
 
 def _split_moves(moves: pd.DataFrame) -> pd.DataFrame:
     """Two flips for each row, or one where a game was cut short in the middle of a move."""
     flips = moves.iloc[np.arange(len(moves)).repeat(2)].copy()
-    for name in _OF_A_CARD:
+    for name in OF_A_CARD:
         both = [f"{name}1", f"{name}2"]
         if set(both) <= set(flips):
             flips[name] = moves[both].to_numpy().ravel()
             flips = flips.drop(columns=both)
-    is_second = np.arange(len(flips)) % 2 == 1
-    never_made = is_second & (flips.position == "").to_numpy()
-    return flips.assign(_second=is_second)[~never_made]
+    flips[IS_SECOND] = np.arange(len(flips)) % 2 == 1
+    never_made = flips[IS_SECOND] & (flips.position == "")
+    return flips[~never_made.to_numpy()]
+
+
+def is_mark(text: str) -> bool:
+    """Anything but a blank or a word for no, since a study may log the hint itself."""
+    return text.lower() not in _NO_MARK and _truth(text) is not False
 
 
 def _truth(text: str) -> bool | None:
     return _TRUTH.get(text.lower())
 
 
-def _whole(text: str) -> int | None:
+def whole(text: str) -> int | None:
     found = re.fullmatch(r"\+?(\d{1,15})(?:[.,]0{1,2})?", text)
     return int(found[1]) if found else None
 
@@ -159,13 +150,11 @@ def _position(text: str) -> str:
 
 
 def _converted(
-    sheet: Sheet, column: pd.Series, convert: Callable[[str], int | None], kind: str, may_be_blank: bool
+    column: pd.Series, convert: Callable[[str], int | None], kind: str, faults: Faults, may_be_blank: bool
 ) -> pd.Series:
     values = each_distinct(column, convert)
     is_wrong = values.isna().to_numpy()
     if may_be_blank:
         is_wrong = is_wrong & (column != "").to_numpy()
-    if is_wrong.any():
-        first = is_wrong.argmax()
-        raise sheet.error(column.index[first], f"{column.name} must be {kind}, not {column.iloc[first]!r}")
+    faults.add_where(is_wrong, column.index, lambda place: f"{column.name} must be {kind}, not {column.iloc[place]!r}")
     return values

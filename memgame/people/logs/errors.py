@@ -8,7 +8,11 @@ class LogError(ValueError):
 
 
 class NoHeader(LogError):
-    """A file in which no row names the columns of a flip log."""
+    """A file in which nothing names the columns of a flip log."""
+
+
+class TooLarge(LogError):
+    """A log that is over a limit. It is refused even where faults are skipped."""
 
 
 class LogWarning(UserWarning):

@@ -1,12 +1,15 @@
 """Sort a sheet's flips into games, and check that none is missing or out of order."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 
-from memgame.people.logs.sheets import Sheet
+from memgame.people.logs.columns import AS_TYPED, IS_SECOND
+from memgame.people.logs.faults import Faults
 
 KEYS = ("file", "player", "condition", "game")
-_OF_A_FLIP = {"move", "flip", "position", "face", "pair", "match", "mover", "_second"}
+_OF_A_FLIP = {"move", "flip", "position", "face", "pair", "match", "mover", "row", "column", IS_SECOND, AS_TYPED}
 
 
 def grouped(flips: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
@@ -26,24 +29,35 @@ def places_in_game(begins: np.ndarray) -> np.ndarray:
     return rows - starts
 
 
-def split_games(sheet: Sheet, flips: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def spans_of(begins: np.ndarray) -> list[slice]:
+    edges = [*np.flatnonzero(begins).tolist(), len(begins)]
+    return [slice(start, end) for start, end in itertools.pairwise(edges)]
+
+
+def count_before(happens: np.ndarray, place: np.ndarray) -> np.ndarray:
+    """For each flip, how often something happened earlier in its game."""
+    in_whole_log = np.cumsum(happens) - happens
+    return in_whole_log - in_whole_log[np.arange(len(place)) - place]
+
+
+def split_games(flips: pd.DataFrame, faults: Faults) -> tuple[pd.DataFrame, np.ndarray]:
     """The flips game by game, and for each whether it begins one."""
     flips, begins = grouped(flips)
     counter = next((name for name in ("move", "flip") if name in flips), None)
     if counter == "flip" and _says_first_or_second(flips.flip):
-        flips = flips.assign(_second=flips.flip == flips.flip.max())
+        flips = flips.assign(**{IS_SECOND: flips.flip == flips.flip.max()})
     elif counter:
-        begins = begins | _restarts(flips, begins, flips[counter].to_numpy())
-        _check_counter(sheet, flips, begins, counter)
-    if "_second" in flips:
-        is_wrong = flips["_second"].to_numpy() != (places_in_game(begins) % 2 == 1)
-        if is_wrong.any():
-            raise sheet.error(flips.index[is_wrong.argmax()], "the move before this one lacks a flip")
-    return flips.drop(columns=["_second", "flip"], errors="ignore"), begins
+        counts = flips[counter].ffill().fillna(1).to_numpy(np.int64)  # A count that is missing is already a fault.
+        begins = begins | _restarts(flips, begins, counts)
+        _check_counter(flips[counter], counts, begins, faults)
+    if IS_SECOND in flips:
+        is_wrong = flips[IS_SECOND].to_numpy() != (places_in_game(begins) % 2 == 1)
+        faults.add_where(is_wrong, flips.index, "the move before this one lacks a flip")
+    return flips.drop(columns=[IS_SECOND, "flip"], errors="ignore"), begins
 
 
 def _says_first_or_second(column: pd.Series) -> bool:
-    return len(column) > 2 and set(column) in ({1, 2}, {0, 1})
+    return len(column) > 2 and set(column.dropna()) in ({1, 2}, {0, 1})
 
 
 def _restarts(flips: pd.DataFrame, begins: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -60,21 +74,20 @@ def _restarts(flips: pd.DataFrame, begins: np.ndarray, counts: np.ndarray) -> np
     return restarts & confirmed
 
 
-def _check_counter(sheet: Sheet, flips: pd.DataFrame, begins: np.ndarray, name: str) -> None:
+def _check_counter(column: pd.Series, counts: np.ndarray, begins: np.ndarray, faults: Faults) -> None:
     """A column may count moves or flips, from 0, from 1, or on from the game before."""
-    counts = flips[name].to_numpy().astype(np.int64)
     place = places_in_game(begins)
     first_count = counts[np.arange(len(counts)) - place]
     expected = first_count + (place if _counts_flips(counts, place) else place // 2)
     last_counts = counts[np.roll(begins, -1)]
     starts_late = begins & (counts > 1) & ~np.isin(counts - 1, last_counts)
     expected[starts_late] = 1
-    is_wrong = counts != expected
-    if is_wrong.any():
-        row = is_wrong.argmax()
-        cause = f"{name} is {counts[row]} where {expected[row]} should come"
-        why = "a row is missing, repeated or out of order, or an earlier row's player, condition or game is mistyped"
-        raise sheet.error(flips.index[row], f"{cause}: {why}")
+    why = "a row is missing, repeated or out of order, or an earlier row's player, condition or game is mistyped"
+    faults.add_where(
+        counts != expected,
+        column.index,
+        lambda flip: f"{column.name} is {counts[flip]} where {expected[flip]} should come: {why}",
+    )
 
 
 def _counts_flips(counts: np.ndarray, place: np.ndarray) -> bool:

@@ -1,9 +1,12 @@
-"""Read flip logs."""
+"""Read flip logs.
+
+The steps are: open the files (`opening`), check each sheet's games (`sheet_games`), decide who played them
+(`player_names`), and count each game once (`duplicates`). The `ledger` keeps account of all four.
+"""
 
 import functools
-import itertools
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -11,31 +14,52 @@ import numpy as np
 import pandas as pd
 
 from memgame import _checks
-from memgame._progress import progress_bar
+from memgame._text import first_few
 from memgame.cards import Game
-from memgame.cards.table import MAX_PAIRS
-from memgame.people.logs.columns import checked_mapping, flips_of, is_header
+from memgame.people.logs.duplicates import without_duplicates
 from memgame.people.logs.errors import LogError, warn
-from memgame.people.logs.files import MAX_ROWS, read_sheets
-from memgame.people.logs.game_boundaries import KEYS, places_in_game, split_games
-from memgame.people.logs.replay import LoggedGame, Replayed, partners_in
+from memgame.people.logs.files import check_rows, is_folder
+from memgame.people.logs.headers import MARKS, is_header
+from memgame.people.logs.ledger import Ledger
+from memgame.people.logs.opening import sheets_at
+from memgame.people.logs.options import Options, checked_options
+from memgame.people.logs.player_names import NAMED_BY, SHEET, doubt_names, with_players
+from memgame.people.logs.sheet_games import BEGINS, games_of
 from memgame.people.logs.sheets import Sheet, sheet_of_frame
 
 OF_PLAY = ("game", "pairs", "move", "position", "face")
 _NATIVE = ("player", "condition", *OF_PLAY)
+_NUMBERS_IF_PLAIN = ("game", "position", "reshuffles")
 _PLAIN_INTEGER = r"0|[1-9][0-9]{0,17}"
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
-def read_log(source: Source, columns: Mapping[str, Any] | None = None, *, pairs: int | None = None) -> pd.DataFrame:
-    """Read a CSV, TSV or xlsx file of flips, a folder of them, or a DataFrame, and replay every game.
+def read_log(
+    source: Source,
+    columns: Mapping[str, Any] | None = None,
+    *,
+    pairs: int | None = None,
+    errors: str = "raise",
+    player_from: str | None = None,
+    person: str | Iterable[str] | None = None,
+    duplicates: str = "drop",
+) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx or JSON file of flips, a folder or zip of them, or a DataFrame, and check every game.
+
+    It warns of whatever it leaves out, and of every guess that may be wrong. `inspect_log` gives the full account.
 
     Args:
-        source: the file, the folder or the DataFrame.
+        source: the file, the folder, the zip or the DataFrame.
         columns: the log's own headers for native columns, such as {"position": "Card"}. For a row to a move, give two,
-            as in {"position": ["First", "Second"]}.
+            as in {"position": ["First", "Second"]}. None says that the log has no such column. Name a column as
+            "hinted" or "reshuffled" if it marks the flips that followed a hint, or the moves beside a reshuffle.
         pairs: the size of the deck, where the log does not state it.
+        errors: "raise" to stop at a game or file that cannot be read, or "skip" to leave it out.
+        player_from: what names the player: "column", "sheet", "file", "folder" or "path". By default it is the first
+            of these that seems to name a person.
+        person: the value or values in the mover column that stand for the person. Other movers are only watched.
+        duplicates: "drop" to count a game once if one player has it in several files, or "keep".
 
     Returns:
         A row to a flip, game by game, with the columns game, pairs, move, position and face, and any others that the
@@ -54,142 +78,82 @@ def read_log(source: Source, columns: Mapping[str, Any] | None = None, *, pairs:
         2     1      2     2       A2  cat
         3     1      2     2       A1  cat
     """
-    mapping = checked_mapping(columns)
-    pairs = None if pairs is None else _checks.whole("pairs", pairs, 1, MAX_PAIRS)
-    header_test = functools.partial(is_header, mapping=mapping)
+    log, ledger, _ = read_with_ledger(source, checked_options(columns, pairs, errors, player_from, person, duplicates))
+    for message in ledger.omissions() + ledger.notes():
+        warn(message)
+    return log
+
+
+def read_with_ledger(source: Source, options: Options) -> tuple[pd.DataFrame, Ledger, str]:
+    """The log, the account of reading it, and the name of its first sheet."""
+    ledger = Ledger(options.skips)
+    header_test = functools.partial(is_header, mapping=options.mapping)
     if isinstance(source, pd.DataFrame):
-        logs = _logs_in([sheet_of_frame(source, header_test)], mapping, pairs)
+        if options.player_from not in (None, "column"):
+            raise ValueError(f"player_from cannot be {options.player_from!r} for a DataFrame, which has no such thing")
+        log, sheets = _games_in([sheet_of_frame(source, header_test)], options, ledger)
+        is_collection, root = False, ""
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        logs = _logs_in(read_sheets(path, header_test), mapping, pairs)
-        if len(logs) > 1 or path.is_dir():
-            logs = {name: _with_its_file(flips, name) for name, flips in logs.items()}
+        log, sheets = _games_in(sheets_at(path, header_test, ledger), options, ledger)
+        is_collection = is_folder(path) or sheets[0].has_siblings
+        root = path.resolve().name.removesuffix(".zip") if is_folder(path) else path.resolve().parent.name
     else:
         raise TypeError(f"log must be a path or a DataFrame, not {type(source).__name__}")
-    return _native_first(_typed(pd.concat(logs.values(), ignore_index=True)))
+    _check_options_were_used(log, options, ledger)
+
+    if is_collection:
+        names = np.array([sheet.name for sheet in sheets], object)
+        log = log.rename(columns={"file": "file_"}).assign(file=names[log[SHEET]])
+    if is_collection or options.player_from:
+        log = with_players(log, sheets, root, options.player_from, ledger)
+    if not options.keeps_duplicates:
+        log = without_duplicates(log, sheets, ledger)
+    doubt_names(log, sheets, options.player_from, ledger)
+    log = log.drop(columns=[BEGINS, SHEET, NAMED_BY], errors="ignore").reset_index(drop=True)
+    return _native_first(_typed(log)), ledger, sheets[0].name
 
 
-def _logs_in(sheets: Iterable[Sheet], mapping: Mapping[str, str], pairs: int | None) -> dict[str, pd.DataFrame]:
-    logs = {}
+def _games_in(found: Iterable[Sheet], options: Options, ledger: Ledger) -> tuple[pd.DataFrame, list[Sheet]]:
+    """The games of all sheets as one table, and the sheets, which it refers to by number."""
+    logs = []
+    sheets: list[Sheet] = []
     rows = 0
-    for sheet in sheets:
+    for sheet in found:
         rows += len(sheet.cells)
-        if rows > MAX_ROWS:
-            raise LogError(f"{sheet.name}: more than the limit of {MAX_ROWS:,} rows in all; read the log in parts")
-        if len(sheet.cells):
-            logs[sheet.name] = _log_of_sheet(sheet, mapping, pairs)
-        else:
-            warn(f"{sheet.name} has a header and no flips")
+        check_rows(sheet.name, rows)
+        with ledger.skipping(sheet.name):
+            if sheet.cells.empty:
+                ledger.leave_out_file(sheet.name, LogError("it has a header and no flips"))
+            elif len(flips := games_of(sheet, options, ledger)):
+                logs.append(flips.assign(**{SHEET: len(sheets)}))
+                sheets.append(sheet)
     if not logs:
-        raise LogError("the log holds no flips")
-    return logs
+        raise LogError("; ".join(["the log holds no flips", *ledger.omissions()[:3]]))
+    return pd.concat(logs, ignore_index=True), sheets
 
 
-def _with_its_file(flips: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Add a file column. A log that names no player is taken to be by the one in its name: "file" or "file [page]"."""
-    flips = flips.rename(columns={"file": "file_"}).assign(file=name)
-    if "player" in flips:
-        return flips
-    file, _, page = name.partition(" [")
-    return flips.assign(player=page[:-1] or Path(file).stem)
-
-
-def _log_of_sheet(sheet: Sheet, mapping: Mapping[str, str], pairs: int | None) -> pd.DataFrame:
-    """Replay the sheet's games, and fill in the native columns that it lacks."""
-    flips, begins = split_games(sheet, flips_of(sheet, mapping))
-    stated_sizes = _stated_sizes(sheet, flips, begins, pairs)
-    replays, pair_labels = _replay_all(sheet, flips, begins, stated_sizes)
-    sizes = np.array(_deck_sizes(sheet, stated_sizes, replays))
-    flips = flips.assign(pairs=sizes[begins.cumsum() - 1], move=places_in_game(begins) // 2 + 1)
-    if "face" not in flips:
-        flips["face"] = pair_labels
-    elif pair_labels != flips.face.tolist():
-        flips["pair"] = pair_labels
-    if "game" not in flips:
-        flips["game"] = _game_numbers(flips, begins)
-    return flips.drop(columns="match", errors="ignore")
-
-
-def _replay_all(
-    sheet: Sheet, flips: pd.DataFrame, begins: np.ndarray, stated_sizes: Sequence[int | None]
-) -> tuple[list[Replayed], list[Hashable]]:
-    """What each game shows of its deck, and for each flip the label of its pair."""
-    rows = flips.index.tolist()
-    columns = {name: flips[name].tolist() for name in ("position", "face", "pair", "match") if name in flips}
-    edges = [*np.flatnonzero(begins).tolist(), len(flips)]
-    spans = [slice(start, end) for start, end in itertools.pairwise(edges)]
-
-    def game_in(span: slice, faces: str) -> LoggedGame:
-        cut = {name: column[span] for name, column in columns.items()}
-        return LoggedGame(sheet, rows[span], cut["position"], cut.get(faces), cut.get("match"))
-
-    identity = "pair" if "pair" in flips else "face"
-    partners = partners_in(game_in(span, identity) for span in spans) if "match" in flips else {}
-    replays = []
-    pair_labels = []
-    with progress_bar(len(flips), "Replaying") as bar:
-        for span, size in zip(spans, stated_sizes, strict=True):
-            if identity == "pair":
-                game_in(span, "face").cards()  # Refuses a card whose face changes.
-            game = game_in(span, identity)
-            pairs = game.pairs_of(game.cards(), partners)
-            replays.append(game.replay(pairs, size))
-            pair_labels += [pairs[position] for position in game.positions]
-            bar.update(len(game.positions))
-    return replays, pair_labels
-
-
-def _game_numbers(flips: pd.DataFrame, begins: np.ndarray) -> np.ndarray:
-    """Count from 1 for each player and condition."""
-    keys = [flips[key].to_numpy() for key in KEYS if key in flips]
-    numbers = pd.Series(begins).groupby(keys).cumsum() if keys else pd.Series(begins).cumsum()
-    return numbers.astype(str).to_numpy()
-
-
-def _stated_sizes(sheet: Sheet, flips: pd.DataFrame, begins: np.ndarray, pairs: int | None) -> list[int | None]:
-    """For each game, the size of its deck according to the log, or else according to the caller."""
-    if "pairs" not in flips:
-        return [pairs] * int(begins.sum())
-    given = flips.pairs.to_numpy()
-    first_given = flips.pairs.groupby(begins.cumsum()).transform("first").to_numpy()
-    is_wrong = ~np.isnan(given) & ((given != first_given) | (given < 1) | (given > MAX_PAIRS))
-    if is_wrong.any():
-        row = is_wrong.argmax()
-        cause = f"pairs must be from 1 to {MAX_PAIRS:,}, and the same throughout a game, not {given[row]:.0f}"
-        raise sheet.error(flips.index[row], cause)
-    return [pairs if np.isnan(size) else int(size) for size in first_given[begins]]
-
-
-def _deck_sizes(sheet: Sheet, stated_sizes: Sequence[int | None], replays: Sequence[Replayed]) -> list[int]:
-    """A game cut short is taken to have the smallest deck, among the sheet's other games, that it fits in."""
-    certain_sizes = [
-        replay.least_pairs if size is None and replay.finished else size
-        for size, replay in zip(stated_sizes, replays, strict=True)
-    ]
-    decks = {size for size in certain_sizes if size is not None}
-    largest = max(replay.least_pairs for replay in replays)
-    sizes = []
-    guesses = 0
-    for size, replay in zip(certain_sizes, replays, strict=True):
-        if size is None:
-            large_enough = [deck for deck in decks if deck >= replay.least_pairs]
-            size = min(large_enough, default=largest)
-            if len(large_enough) != 1:
-                guesses += 1
-        sizes.append(size)
-    if guesses:
-        warn(f"{sheet.name}: the deck size of {guesses} unfinished games is a guess; add a pairs column, or give pairs")
-    return sizes
+def _check_options_were_used(log: pd.DataFrame, options: Options, ledger: Ledger) -> None:
+    """These options need not fit every file, so a mistyped one would otherwise pass in silence."""
+    for mark in MARKS:
+        header = options.mapping.get(mark)
+        if header is not None and all(role.role != mark for role in ledger.roles):
+            raise LogError(f"no file has the column {header!r} for {mark}")
+    if options.persons and "logged_mover" not in log:
+        if "mover" not in log:
+            raise LogError("person is given, but the log has no mover column; name it with columns or --column")
+        movers = first_few(map(repr, log.mover.dropna().unique()))
+        raise LogError(f"person: no mover is {' or '.join(map(repr, sorted(options.persons)))}; there are {movers}")
 
 
 def _typed(log: pd.DataFrame) -> pd.DataFrame:
-    """Counts become integers, and so do games and positions if all are plain numbers. The rest stays text."""
+    """Counts become integers, and so do games, positions and reshuffles if all are plain numbers. The rest stays text."""
     if "pair" in log and "file" in log:
         file_has_pairs = log.groupby("file").pair.transform("count") > 0
         log["pair"] = log.pair.where(file_has_pairs, log.face)
     for name in log.columns.difference(["pairs", "move"]):
         column = log[name] if name in ("face", "pair") else log[name].fillna("")
-        is_numbers = name in ("game", "position") and column.drop_duplicates().str.fullmatch(_PLAIN_INTEGER).all()
+        is_numbers = name in _NUMBERS_IF_PLAIN and column.drop_duplicates().str.fullmatch(_PLAIN_INTEGER).all()
         log[name] = column.astype("int64" if is_numbers else "string")
     return log
 

@@ -1,39 +1,46 @@
-"""Work out each logged game's deck, and replay the game on the card table."""
+"""Work out the deck of one logged deal, and replay the deal on the card table."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memgame.cards import IllegalMove, Rules, Table
-from memgame.cards.table import MAX_PAIRS
-from memgame.people.logs.errors import LogError
-from memgame.people.logs.sheets import Sheet
 
 _ENDLESS = Rules(patience=10**9)
 Partners = dict[str, str]
 
 
+class Impossible(Exception):
+    """A flip that cannot have happened. `cards_moved` is whether a new deal, unknown to the reader, would explain it."""
+
+    def __init__(self, row: int, cause: str, cards_moved: bool) -> None:
+        super().__init__(row, cause, cards_moved)
+        self.row = row
+        self.cause = cause
+        self.cards_moved = cards_moved
+
+
 class Replayed(NamedTuple):
-    """The fewest pairs that a game's deck can have, and whether every card that was seen was also won."""
+    """The fewest pairs that a deck can have, how many were won, and how many cards were seen and not won."""
 
     least_pairs: int
-    finished: bool
+    pairs_won: int
+    cards_left: int
 
 
 @dataclass
-class LoggedGame:
-    """The flips of one game. `faces` and `matches` are None if the log has no such column."""
+class LoggedDeal:
+    """The flips of one deal. `faces` and `matches` are None if the log has no such column."""
 
-    sheet: Sheet
-    rows: Sequence[Any]
+    rows: Sequence[int]
     positions: Sequence[str]
     faces: Sequence[str] | None
     matches: Sequence[bool | None] | None
 
-    def error(self, flip: int, cause: str) -> LogError:
-        return self.sheet.error(self.rows[flip], cause)
+    def error(self, flip: int, cause: str, cards_moved: bool = True) -> Impossible:
+        return Impossible(self.rows[flip], cause, cards_moved)
 
     def cards(self) -> dict[str, str]:
         """The face at each position, or "" where the log gives none."""
@@ -51,15 +58,16 @@ class LoggedGame:
             return []
         return [flip for flip in range(1, len(self.positions), 2) if self.matches[flip]]
 
-    def pairs_of(self, cards: dict[str, str], partners: Partners) -> dict[str, Hashable]:
+    def pairs_of(self, cards: dict[str, str], partners: Partners, won_before: int) -> dict[str, Hashable]:
         """What each position shares with its partner: a face, or a label. None where the log cannot tell.
 
-        `partners` holds the different faces that the sheet shows to belong together.
+        `partners` holds the different faces that the sheet shows to belong together. `won_before` counts the
+        pairs won in the game's earlier deals.
         """
         if self.matches is None:
             return dict(cards)
         pairs: dict[str, Hashable] = {}
-        for number, flip in enumerate(self.matched(), start=1):
+        for number, flip in enumerate(self.matched(), start=won_before + 1):
             both = self.positions[flip - 1 : flip + 1]
             label = _label_of(cards[position] for position in both) or f"pair {number}"
             pairs = dict.fromkeys(both, label) | pairs
@@ -71,15 +79,15 @@ class LoggedGame:
                 pairs[position] = " + ".join(sorted({face, twin})) if twin else None
         return pairs
 
-    def replay(self, pairs: dict[str, Hashable], stated_pairs: int | None) -> Replayed:
+    def replay(self, pairs: dict[str, Hashable], most_pairs: int) -> Replayed:
         seen_cards = [pairs[position] or ("unknown", position) for position in pairs]
         copies = Counter(seen_cards)
         if max(copies.values()) > 2:
             raise self._third_copy(pairs, face=max(copies, key=lambda face: copies[face]))
         known_faces = sum(isinstance(face, str) for face in copies)
         least_pairs = max(known_faces, math.ceil(len(seen_cards) / 2))
-        if least_pairs > (stated_pairs or MAX_PAIRS):
-            raise self._too_many_pairs(pairs, least_pairs, stated_pairs)
+        if least_pairs > most_pairs:
+            raise self._too_many_pairs(pairs, least_pairs, most_pairs)
 
         unseen_cards = [face for face, count in copies.items() if count == 1]
         table = Table(seen_cards + unseen_cards, rules=_ENDLESS)
@@ -91,20 +99,21 @@ class LoggedGame:
                 cause = str(error).replace(f"position {places[position]}", f"position {position}")
                 if 2 * table.scores[0] == len(seen_cards):
                     cause += "; if a new game begins here, add a game or a move column"
-                raise self.error(flip, cause) from None
+                is_face_up = flip % 2 == 1 and position == self.positions[flip - 1]
+                raise self.error(flip, cause, cards_moved=not is_face_up) from None
             if self.matches and flip % 2 == 1:
                 self._check_match(flip, pairs, said_to_match=bool(self.matches[flip]))
-        return Replayed(least_pairs, table.finished)
+        return Replayed(least_pairs, table.scores[0], len(seen_cards) - 2 * table.scores[0])
 
-    def _third_copy(self, pairs: dict[str, Hashable], face: Hashable) -> LogError:
+    def _third_copy(self, pairs: dict[str, Hashable], face: Hashable) -> Impossible:
         first, second, third, *_ = (position for position in dict.fromkeys(self.positions) if pairs[position] == face)
         cause = f"{face!r} is at three positions ({first}, {second}, {third}), but a pair has two cards"
         return self.error(self.positions.index(third), cause)
 
-    def _too_many_pairs(self, pairs: dict[str, Hashable], least_pairs: int, stated_pairs: int | None) -> LogError:
-        cause = f"the game shows at least {least_pairs} pairs, in a deck of {stated_pairs or MAX_PAIRS}"
+    def _too_many_pairs(self, pairs: dict[str, Hashable], least_pairs: int, most_pairs: int) -> Impossible:
+        cause = f"the game shows at least {least_pairs} pairs, in a deck of {most_pairs}"
         advice = "if the two faces of a pair differ, add a match or a pair column"
-        return self.error(self._first_flip_beyond(pairs, stated_pairs or 0), f"{cause}; {advice}")
+        return self.error(self._first_flip_beyond(pairs, most_pairs), f"{cause}; {advice}", cards_moved=False)
 
     def _first_flip_beyond(self, pairs: dict[str, Hashable], limit: int) -> int:
         """The flip that shows one pair more than the limit, or else the last."""
@@ -127,13 +136,13 @@ def _label_of(faces: Iterable[str]) -> str:
     return " + ".join(sorted(set(faces) - {""}))
 
 
-def partners_in(games: Iterable[LoggedGame]) -> Partners:
+def partners_in(deals: Iterable[LoggedDeal]) -> Partners:
     """The different faces that were seen to match. A face with several partners is left without one."""
     found: defaultdict[str, set[str]] = defaultdict(set)
-    for game in games:
-        if game.faces:
-            for flip in game.matched():
-                first, second = game.faces[flip - 1 : flip + 1]
+    for deal in deals:
+        if deal.faces:
+            for flip in deal.matched():
+                first, second = deal.faces[flip - 1 : flip + 1]
                 found[first].add(second)
                 found[second].add(first)
     if all(others == {face} for face, others in found.items()):

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,19 +11,38 @@ import pandas as pd
 from memgame._text import from_spreadsheet
 from memgame.people.logs.errors import LogError, NoHeader
 
-Row = tuple[str, ...]
+Row = Sequence[str]
 IsHeader = Callable[[Sequence[str]], bool]
+
+# A header is looked for this far into a file.
+TITLE_ROWS = 100
+
+# What stands in a cell for a formula whose value was never stored, and what spreadsheets show for one that failed.
+NO_STORED_VALUE = "#FORMULA!"
+ERROR_VALUES = ("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 
 _INVISIBLE = "\ufeff\u200b\x1a"  # A byte-order mark, a zero-width space, and DOS's end of file.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sheet:
-    name: str
+    file: str  # Its path within the folder that is read.
     cells: pd.DataFrame
+    title: str = ""  # In a workbook.
+    has_siblings: bool = False  # Whether its workbook holds other logs.
+    row_word: str = "row"
+    row_labels: Sequence[Any] | pd.Index | None = None  # Those of a DataFrame, which may repeat.
+    overfull_rows: list[int] = field(default_factory=list)
 
-    def error(self, row: Any, cause: str) -> LogError:
-        return LogError(f"{self.name}, row {row}: {cause}")
+    @property
+    def name(self) -> str:
+        return f"{self.file} [{self.title}]" if self.has_siblings else self.file
+
+    def row_name(self, row: int) -> str:
+        return f"{self.row_word} {row if self.row_labels is None else self.row_labels[row]}"
+
+    def error(self, row: int, cause: str) -> LogError:
+        return LogError(f"{self.name}, {self.row_name(row)}: {cause}")
 
 
 def sheet_of_frame(frame: pd.DataFrame, is_header: IsHeader) -> Sheet:
@@ -31,35 +50,36 @@ def sheet_of_frame(frame: pd.DataFrame, is_header: IsHeader) -> Sheet:
     headers = [str(header) for header in frame.columns]
     if not is_header(headers):
         raise no_header(name, [headers])
-    texts = {place: each_distinct(frame.iloc[:, place], as_text).array for place in range(len(headers))}
-    cells = pd.DataFrame(texts, frame.index).astype(object)
-    return Sheet(name, cells.set_axis(headers, axis=1))
+    texts = {place: each_distinct(frame.iloc[:, place], as_text).to_numpy() for place in range(len(headers))}
+    cells = pd.DataFrame(texts, dtype=object).set_axis(headers, axis=1)
+    return Sheet(name, cells, row_labels=frame.index)
 
 
-def sheet_of_rows(name: str, rows: list[Row], is_header: IsHeader) -> Sheet:
-    """The rows below the first header, without empty rows, repeats of the header, and columns that hold nothing."""
-    header_number = next(number for number, row in enumerate(rows, start=1) if is_header(row))
-    header = [_trimmed(cell) for cell in rows[header_number - 1]]
-    cells = _cells_of(name, rows[header_number:], first_number=header_number + 1, width=len(header))
-    texts = cells.to_numpy()
-    is_filled = texts != ""
-    repeats_header = (texts == np.array(header, object)).all(axis=1)
-    kept = [place for place, title in enumerate(header) if title or is_filled[:, place].any()]
-    cells = cells.loc[is_filled.any(axis=1) & ~repeats_header, kept]
-    return Sheet(name, cells.set_axis([header[place] or f"column {place + 1}" for place in kept], axis=1))
+def sheet_of_rows(file: str, header: Row, rows: Sequence[Row], numbers: Iterable[int]) -> Sheet:
+    """The rows below a header, without empty rows, repeats of the header, and columns that hold nothing."""
+    header = [_trimmed(cell) for cell in header]
+    width = len(header)
+    index = pd.Index(numbers, dtype=np.int64)
+    uneven = [place for place, row in enumerate(rows) if len(row) != width]
+    overfull = [index[place] for place in uneven if any(map(_trimmed, rows[place][width:]))]
+    even_rows = list(rows)
+    for place in uneven:
+        even_rows[place] = [*rows[place][:width], *[""] * (width - len(rows[place]))]
+    as_typed = np.array(even_rows, object).reshape(-1, width)
 
-
-def _cells_of(name: str, rows: list[Row], first_number: int, width: int) -> pd.DataFrame:
-    def evened(row: Row, number: int) -> Row:
-        if any(map(_trimmed, row[width:])):
-            raise LogError(f"{name}, row {number}: more cells than the header has; quote any that holds a comma")
-        padding = ("",) * (width - len(row))
-        return row[:width] + padding
-
-    rows = [row if len(row) == width else evened(row, number) for number, row in enumerate(rows, first_number)]
-    numbers = pd.RangeIndex(first_number, first_number + len(rows))
-    cells = pd.DataFrame(np.array(rows, object).reshape(-1, width), numbers, dtype=object)
-    return pd.DataFrame({place: each_distinct(cells[place], _trimmed) for place in cells})
+    columns = {}
+    is_filled = index.isin(overfull)
+    repeats_header = np.ones(len(index), bool)
+    for place, title in enumerate(header):
+        codes, distinct = pd.factorize(as_typed[:, place])
+        texts = pd.Index([_trimmed(text) for text in distinct], dtype=object)
+        is_filled |= ~texts.isin(["", NO_STORED_VALUE, *ERROR_VALUES])[codes]
+        repeats_header &= (texts == title)[codes]
+        if title or any(texts):
+            columns[place] = texts.to_numpy()[codes]
+    titles = [header[place] or f"column {place + 1}" for place in columns]
+    cells = pd.DataFrame(columns, index, dtype=object).set_axis(titles, axis=1)
+    return Sheet(file, cells[is_filled & ~repeats_header], overfull_rows=overfull)
 
 
 def no_header(name: str, top_rows: Iterable[Sequence[str]]) -> NoHeader:
@@ -67,7 +87,7 @@ def no_header(name: str, top_rows: Iterable[Sequence[str]]) -> NoHeader:
     fullest = max(top_rows, key=lambda row: sum(map(bool, row)), default=[])
     quoted = ", ".join(fullest)[:200]
     if not quoted.strip(", "):
-        return NoHeader(f"{name} is empty")
+        return NoHeader(f"{name}: the file is empty")
     return NoHeader(
         f"{name}: no header with a position column was found, only {quoted!r}; name the columns with, "
         "for example, columns={'position': 'Card'} or --column position Card"

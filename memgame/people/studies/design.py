@@ -11,6 +11,7 @@ import pandas as pd
 
 from memgame.people.fitting.estimate import column_named, rows_by
 from memgame.people.fitting.flips import Flips
+from memgame.people.logs.headers import plain
 
 _MOST_UNLIKE = 0.2  # Peers differ in the circumstances of at most this share of their games.
 
@@ -38,7 +39,8 @@ class Person(NamedTuple):
 def people_in(log: pd.DataFrame, flips: Flips, by: str | None) -> dict[Hashable, Person]:
     """Each player's own flips, in the order of `fit(log, by="player")`."""
     columns: list[Hashable] = ["pairs"]
-    if by is not None and (by != "condition" or by in log):
+    lacks_the_default = by == "condition" and by not in map(plain, log)
+    if by is not None and not lacks_the_default:
         columns.append(column_named(log, by, "by"))
     circumstance = np.empty(len(log), int)
     for number, rows in enumerate(rows_by(log, list(dict.fromkeys(columns))).values()):

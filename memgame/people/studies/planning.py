@@ -13,10 +13,14 @@ _PILOT_GAMES = 300
 
 
 def games_needed(memory: Memory, pairs: int, margin: float = 0.1, seed: int | None = None) -> pd.Series:
-    """About how many games it takes to measure a player's memory to within a margin.
+    """About how many games it takes to measure the memory of the paper's player, who never forgets, to within a margin.
 
     It fits 300 simulated games, and scales their intervals by the square root of the number of games. That is rough for
     a memory near 0 or 1.
+
+    The answer holds only for players of the "lapses" model. If memory fades, more games narrow that model's interval
+    around another value: a `DecayPlayer` with m3 = 0.9 and a half-life of 8 flips is fitted as 0.57 on 8 pairs. Nor
+    does a small margin mean that people can be told apart. See `compare_models` and `reliability`.
 
     Args:
         memory: a guess at the player's memory.

@@ -11,8 +11,10 @@ from memgame._progress import progress_bar
 from memgame.memory import READINGS
 from memgame.people.fitting import speed
 from memgame.people.fitting.estimate import column_named, rows_by
-from memgame.people.fitting.flips import UNKNOWN, Flips, prepared
+from memgame.people.logs.deals import UNKNOWN
+from memgame.people.fitting.flips import Flips, prepared
 from memgame.people.fitting.models import MODELS, fitted
+from memgame.people.logs.movers import is_by_computer
 from memgame.people.logs.reading import Source
 from memgame.people.studies.imitation import Played, imitations
 from memgame.people.studies.mistakes import MISTAKES, count_mistakes
@@ -118,8 +120,7 @@ class _RealGames:
         last = self.start + self.length - 1
         self.finished = (flips.on_table[last] == 2) & (flips.place[last] % 2 == 1)
         self.lacks_faces = ~flips.judgeable[last]
-        by_computer = log.mover.isin(["computer"]).to_numpy() if "mover" in log else np.zeros(len(log), bool)
-        self.has_opponent = np.logical_or.reduceat(by_computer, self.start)
+        self.has_opponent = np.logical_or.reduceat(is_by_computer(log, in_game), self.start)
         self.is_usable = ~self.has_opponent & (self.length > 0)
         self.limits = {pairs: self._limit(pairs) for pairs in np.unique(self.pairs[self.is_usable])}
 

@@ -1,0 +1,142 @@
+"""Find the games that a log holds twice, as when a file is handed in again."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from memgame._text import counted, first_few
+from memgame.people.logs.game_boundaries import spans_of
+from memgame.people.logs.ledger import Ledger
+from memgame.people.logs.options import option
+from memgame.people.logs.player_names import SHEET
+from memgame.people.logs.sheet_games import BEGINS, game_name
+from memgame.people.logs.sheets import Sheet
+
+_BOARD_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
+_COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)| - copy( \(\d+\))?|[ _]copy( \d+)?)$", re.IGNORECASE)
+
+# Two games seldom share this many flips by chance. Among the many games of one sheet, that also needs a large deck.
+_TELLING_FLIPS = 12
+_TELLING_PAIRS = 8
+_FEWEST_FLIPS = 4
+
+
+class _Game(NamedTuple):
+    span: slice
+    sheet: int
+    player: str
+    logged_player: str
+    condition: str
+    label: str
+    pairs: int
+    positions: tuple[int, ...]
+    faces: tuple[int, ...]  # -1 where the log gives none.
+
+    @property
+    def is_from_the_board(self) -> bool:
+        return _BOARD_ID.fullmatch(self.label) is not None
+
+    def is_the_start_of(self, other: "_Game") -> bool:
+        same_faces = all(face in (-1, its) for face, its in zip(self.faces, other.faces, strict=False))
+        return same_faces and self.positions == other.positions[: len(self.positions)]
+
+    def fingerprints(self) -> Iterator[Hashable]:
+        """A copy of this game would share one of these with it."""
+        if self.is_from_the_board:
+            yield self.logged_player, self.label
+            return
+        person = _without_copy_mark(self.player)
+        yield person, self.condition, self.label, self.positions[:_FEWEST_FLIPS]
+        if len(self.positions) >= _TELLING_FLIPS:
+            yield person, self.positions[:_TELLING_FLIPS]
+
+
+def without_duplicates(log: pd.DataFrame, sheets: Sequence[Sheet], ledger: Ledger) -> pd.DataFrame:
+    """Of one person's copies of a game in several sheets, the longest stays. Other likenesses are only noted."""
+    games = _games_in(log)
+    originals = _originals(games, sheets) if len(sheets) > 1 else {}
+    _note_twins([game for number, game in enumerate(games) if number not in originals], log, sheets, ledger)
+    if not originals:
+        return log
+    copies_between = defaultdict(list)
+    is_kept = np.ones(len(log), bool)
+    plain_names = {}
+    for number, original in sorted(originals.items()):
+        copy = games[number]
+        copies_between[copy.sheet, original.sheet].append(copy)
+        is_kept[copy.span] = False
+        if _without_copy_mark(copy.player) == _without_copy_mark(original.player) and copy.player != original.player:
+            plain_names |= dict.fromkeys([copy.player, original.player], _without_copy_mark(copy.player))
+    for (sheet, other_sheet), copies in copies_between.items():
+        what = game_name(log.iloc[copies[0].span]) if len(copies) == 1 else f"a set of {counted(len(copies), 'game')}"
+        why = f"it is also in {sheets[other_sheet].name}; to count both, give {option('duplicates', 'keep')}"
+        ledger.leave_out(sheets[sheet].name, what, why)
+    return log[is_kept].replace({"player": plain_names})
+
+
+def _without_copy_mark(name: str) -> str:
+    return _COPY_MARK.sub("", name)
+
+
+def _games_in(log: pd.DataFrame) -> list[_Game]:
+    positions = pd.factorize(log.position)[0].tolist()
+    faces = pd.factorize(log.face.mask(log.face == ""))[0].tolist()
+    firsts = log[log[BEGINS]]
+    players = firsts.get("player", pd.Series("", firsts.index))
+    logged = firsts.get("logged_player", players).fillna("")
+    conditions = firsts.get("condition", pd.Series("", firsts.index)).fillna("")
+    facts = zip(firsts[SHEET], players, logged, conditions, firsts.game, firsts.pairs, strict=True)
+    return [
+        _Game(span, *its_facts, tuple(positions[span]), tuple(faces[span]))
+        for span, its_facts in zip(spans_of(log[BEGINS].to_numpy()), facts, strict=True)
+    ]
+
+
+def _originals(games: Sequence[_Game], sheets: Sequence[Sheet]) -> dict[int, _Game]:
+    """For each game that is a copy, by its number, the game that stays."""
+    flips_in: Counter[int] = Counter()
+    for game in games:
+        flips_in[game.sheet] += len(game.positions)
+
+    def preference(number: int) -> tuple[int, int, int]:
+        game = games[number]
+        return -len(game.positions), -flips_in[game.sheet], len(sheets[game.sheet].name)
+
+    kept: defaultdict[Hashable, list[_Game]] = defaultdict(list)
+    originals = {}
+    for number in sorted(range(len(games)), key=preference):
+        game = games[number]
+        alike = (other for key in game.fingerprints() for other in kept[key] if other.sheet != game.sheet)
+        if original := next(filter(game.is_the_start_of, alike), None):
+            originals[number] = original
+        else:
+            for key in game.fingerprints():
+                kept[key].append(game)
+    return originals
+
+
+def _note_twins(games: Sequence[_Game], log: pd.DataFrame, sheets: Sequence[Sheet], ledger: Ledger) -> None:
+    """Games that stay, though they are the same flip for flip, or bear the same label from the board."""
+    first_with: dict[Hashable, _Game] = {}
+    twins = []
+    for game in games:
+        if game.is_from_the_board:
+            first = first_with.setdefault(game.label, game)
+        elif len(game.positions) >= _TELLING_FLIPS:
+            first = first_with.setdefault((game.positions, game.faces), game)
+        else:
+            continue
+        if first is not game and (first.sheet != game.sheet or game.is_from_the_board or game.pairs >= _TELLING_PAIRS):
+            twins.append((game, first))
+    if twins:
+        copy, first = (f"{game_name(log.iloc[game.span])} in {sheets[game.sheet].name}" for game in twins[0])
+        files = first_few(sheets[game.sheet].name for game, _ in twins[1:])
+        more = f", and there are {len(twins) - 1:,} more such games, in {files}" if twins[1:] else ""
+        ledger.note(
+            f"{copy} seems to repeat {first}{more}. Both are counted; "
+            f"remove the copy, or confirm it with {option('duplicates', 'keep')}"
+        )

@@ -1,0 +1,61 @@
+"""Find the sheet in a CSV or TSV file."""
+
+import codecs
+import csv
+import io
+import itertools
+from collections.abc import Iterator
+
+import charset_normalizer
+
+from memgame.people.logs.errors import LogError
+from memgame.people.logs.files import check_rows
+from memgame.people.logs.ledger import Ledger
+from memgame.people.logs.sheets import TITLE_ROWS, IsHeader, Row, Sheet, no_header, sheet_of_rows
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_BEYOND_ASCII = bytes(range(128, 256))
+_HALF_A_CHARACTER = "\ufffd"
+_TITLE_CHARACTERS = 100_000
+_DELIMITERS = ",;\t|"
+
+
+def decoded(name: str, contents: bytes) -> str:
+    # A write that was cut short can end inside a character, which says nothing about the encoding.
+    evidence = contents if b"\0" in contents else contents.rstrip(_BEYOND_ASCII)
+    match = charset_normalizer.from_bytes(evidence, cp_isolation=_ENCODINGS, threshold=100).best()
+    if match is None:
+        raise LogError(f"{name}: this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
+    if contents.startswith(codecs.BOM_UTF8) and match.encoding != "utf_8":
+        raise LogError(f"{name}: it starts in UTF-8 and goes on in another encoding; save it as CSV UTF-8")
+    return contents.decode(match.encoding, errors="replace").removeprefix("\ufeff")
+
+
+def sheet_of_text(name: str, text: str, is_header: IsHeader, ledger: Ledger) -> Sheet:
+    check_rows(name, max(text.count("\n"), text.count("\r")) - TITLE_ROWS)
+    try:
+        rows = list(_rows_of(text, _delimiter_of(name, text[:_TITLE_CHARACTERS], is_header)))
+    except csv.Error as error:
+        raise LogError(f"{name} is not a table ({error}); look for a quotation mark that is never closed") from None
+    header_number = next(number for number, row in enumerate(rows, start=1) if is_header(row))
+    if text.endswith(_HALF_A_CHARACTER) and len(rows) > header_number:
+        ledger.leave_out(name, f"row {len(rows)}", "the file ends in the middle of a character")
+        rows.pop()
+    return sheet_of_rows(name, rows[header_number - 1], rows[header_number:], range(header_number + 1, len(rows) + 1))
+
+
+def _delimiter_of(name: str, start: str, is_header: IsHeader) -> str:
+    """The one that gives the widest header."""
+    tops = {delimiter: list(itertools.islice(_rows_of(start, delimiter), TITLE_ROWS)) for delimiter in _DELIMITERS}
+    widths = {delimiter: _width_of_header(top, is_header) for delimiter, top in tops.items()}
+    if not any(widths.values()):
+        raise no_header(name, (row for top in tops.values() for row in top[:5]))
+    return max(widths, key=lambda delimiter: widths[delimiter])
+
+
+def _width_of_header(rows: list[Row], is_header: IsHeader) -> int:
+    return next((len(row) for row in rows if len(row) > 1 and is_header(row)), 0)
+
+
+def _rows_of(text: str, delimiter: str) -> Iterator[Row]:
+    return map(tuple, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))

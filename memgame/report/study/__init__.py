@@ -1,0 +1,1 @@
+"""The study report: one HTML page on a log of flips."""

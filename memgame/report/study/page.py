@@ -1,0 +1,75 @@
+"""Write the study report."""
+
+import os
+import platform
+from importlib import metadata
+from pathlib import Path
+
+import jinja2
+
+from memgame._files import write_atomically
+from memgame._version import __version__
+from memgame._text import counted
+from memgame.people import LogSummary
+from memgame._text import counted
+from memgame.people.fitting.models import PARAMETERS
+from memgame.report.prose import listed
+from memgame.report.study import analysis, sections, wording
+
+_SUFFIXES = (".html", ".htm")
+_LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "pandas": "pandas"}
+
+
+def checked_target(path: str, log: Path) -> Path:
+    """Refuse, before any work is done, a place where the page could not be written or would do harm."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise ValueError(f"report: {path!r} is a folder; give a file's name, such as report.html")
+    if log.exists() and target.exists() and target.samefile(log):
+        raise ValueError(f"report: {path!r} is the log itself; give another name, such as report.html")
+    if target.suffix.lower() not in _SUFFIXES:
+        raise ValueError(f"report: the page's name must end in .html, and {path!r} does not")
+    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ValueError(f"report: {path!r} cannot be written, since {str(folder)!r} is not a folder open to writing")
+    return target
+
+
+def write_report(target: Path, study: analysis.Study, summary: LogSummary, log: Path, command: str) -> None:
+    """`summary` is what was read from `log`, and `command` would make the same page again."""
+    page = _template(log).render(
+        source=log.resolve().name,
+        summary=summary,
+        study=study,
+        options=study.options,
+        parameters=PARAMETERS[study.options.model],
+        command=command,
+        versions=_versions(),
+    )
+    write_atomically(target, page.encode(errors="replace"))  # A file's name need not be valid Unicode.
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: metadata.version(package) for name, package in _LIBRARIES.items()}
+    return {"memgame": __version__, "Python": platform.python_version(), **libraries}
+
+
+def _template(log: Path) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("memgame.report.study"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"sections": sections, "FOLDS": analysis.FOLDS}
+    environment.filters |= {
+        "counted": counted,
+        "label": wording.label,
+        "listed": listed,
+        "number": wording.number,
+        "p_value": wording.p_value,
+        "sentence": wording.sentence,
+        "without_folders": lambda text: text,
+    }
+    return environment.get_template("page.html")
