@@ -49,7 +49,7 @@ def test_a_clean_file_reads_as_typed(flips, read):
     assert read(flips).to_dict("list") == flips.to_dict("list")
 
 
-@pytest.mark.parametrize("name", ["flips_1.csv", "board_1.csv"])
+@pytest.mark.parametrize("name", ["flips_1.csv", "board_1.csv", "board_2.csv"])
 def test_stored_logs_open_whole(name):
     stored = pd.read_csv(FIXTURES / name, dtype=str, keep_default_na=False)
     assert mg.read_log(FIXTURES / name).astype(str).to_dict("list") == stored.to_dict("list")
@@ -125,7 +125,7 @@ def test_games_cut_short(flips, read):
     assert (
         "2 flips of unfinished games" in mg.fit(read("pairs,position,match\n3,0,\n3,1,no\n3,2,\n3,3,no")).note.iloc[0]
     )
-    with pytest.warns(LogWarning, match="deck size of 1 unfinished games is a guess"):
+    with pytest.warns(LogWarning, match="deck size of 1 unfinished game is a guess"):
         read(cut[cut.game == 4].drop(columns="pairs"))
 
 

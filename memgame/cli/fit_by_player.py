@@ -21,7 +21,7 @@ _ENDINGS = {"reliability": "", "low": "_low", "high": "_high"}
 
 
 def estimates(log: pd.DataFrame, by: list[Hashable], options: argparse.Namespace) -> pd.DataFrame:
-    """What `fit` gives, with more columns. With other columns in `by`, people are pooled within each of their groups."""
+    """What `fit` gives, with more columns. People are pooled within each group of the other columns in `by`."""
     is_large = not options.whole_log and (log.player.nunique() > _MOST_PLAYERS or len(log) > _MOST_FLIPS)
     if by == ["player"] and not is_large:
         return _pooled(log, options)

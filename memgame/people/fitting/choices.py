@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgame.people.logs.deals import UNKNOWN
 from memgame.people.fitting.flips import Flips
+from memgame.people.logs.deals import UNKNOWN
 
 
 class Forgetting(NamedTuple):

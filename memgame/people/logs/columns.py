@@ -1,5 +1,6 @@
 """Give a sheet its native columns, and one row to a flip."""
 
+import functools
 import re
 from collections.abc import Callable
 
@@ -84,7 +85,7 @@ def _without_spreadsheet_errors(flips: pd.DataFrame, faults: Faults) -> pd.DataF
         if not is_error.any():
             continue
         if name in _MUST_HAVE_VALUES:
-            causes = each_distinct(column, lambda text, name=name: _what_is_wrong_with(name, text))  # type: ignore[misc]
+            causes = each_distinct(column, functools.partial(_what_is_wrong_with, name))
             faults.add_where(is_error, flips.index, causes.to_numpy().__getitem__)
         flips[name] = column.mask(is_error if name == "pairs" else column == NO_STORED_VALUE, "")
     return flips

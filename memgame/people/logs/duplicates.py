@@ -64,7 +64,7 @@ def without_duplicates(log: pd.DataFrame, sheets: Sequence[Sheet], ledger: Ledge
         return log
     copies_between = defaultdict(list)
     is_kept = np.ones(len(log), bool)
-    plain_names = {}
+    plain_names: dict[str, str] = {}
     for number, original in sorted(originals.items()):
         copy = games[number]
         copies_between[copy.sheet, original.sheet].append(copy)
@@ -89,11 +89,10 @@ def _games_in(log: pd.DataFrame) -> list[_Game]:
     players = firsts.get("player", pd.Series("", firsts.index))
     logged = firsts.get("logged_player", players).fillna("")
     conditions = firsts.get("condition", pd.Series("", firsts.index)).fillna("")
-    facts = zip(firsts[SHEET], players, logged, conditions, firsts.game, firsts.pairs, strict=True)
-    return [
-        _Game(span, *its_facts, tuple(positions[span]), tuple(faces[span]))
-        for span, its_facts in zip(spans_of(log[BEGINS].to_numpy()), facts, strict=True)
-    ]
+    spans = spans_of(log[BEGINS].to_numpy())
+    facts = (spans, firsts[SHEET], players, logged, conditions, firsts.game, firsts.pairs)
+    play = ([tuple(positions[span]) for span in spans], [tuple(faces[span]) for span in spans])
+    return list(map(_Game._make, zip(*facts, *play, strict=True)))
 
 
 def _originals(games: Sequence[_Game], sheets: Sequence[Sheet]) -> dict[int, _Game]:
@@ -133,10 +132,10 @@ def _note_twins(games: Sequence[_Game], log: pd.DataFrame, sheets: Sequence[Shee
         if first is not game and (first.sheet != game.sheet or game.is_from_the_board or game.pairs >= _TELLING_PAIRS):
             twins.append((game, first))
     if twins:
-        copy, first = (f"{game_name(log.iloc[game.span])} in {sheets[game.sheet].name}" for game in twins[0])
+        copy, original = (f"{game_name(log.iloc[game.span])} in {sheets[game.sheet].name}" for game in twins[0])
         files = first_few(sheets[game.sheet].name for game, _ in twins[1:])
         more = f", and there are {len(twins) - 1:,} more such games, in {files}" if twins[1:] else ""
         ledger.note(
-            f"{copy} seems to repeat {first}{more}. Both are counted; "
+            f"{copy} seems to repeat {original}{more}. Both are counted; "
             f"remove the copy, or confirm it with {option('duplicates', 'keep')}"
         )

@@ -26,7 +26,7 @@ class Faults:
 
     def add_where(self, is_faulty: np.ndarray, rows: pd.Index, cause: str | Callable[[int], str]) -> None:
         """`cause` may be a function of a fault's place in `rows`."""
-        for place in np.flatnonzero(is_faulty):
+        for place in np.flatnonzero(is_faulty).tolist():
             self.add(rows[place], cause if isinstance(cause, str) else cause(place))
 
     def among(self, rows: pd.Index) -> np.ndarray:

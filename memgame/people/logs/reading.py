@@ -147,7 +147,7 @@ def _check_options_were_used(log: pd.DataFrame, options: Options, ledger: Ledger
 
 
 def _typed(log: pd.DataFrame) -> pd.DataFrame:
-    """Counts become integers, and so do games, positions and reshuffles if all are plain numbers. The rest stays text."""
+    """Counts become integers, and so do a few other columns if all are plain numbers. The rest stays text."""
     if "pair" in log and "file" in log:
         file_has_pairs = log.groupby("file").pair.transform("count") > 0
         log["pair"] = log.pair.where(file_has_pairs, log.face)

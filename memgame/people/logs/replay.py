@@ -13,7 +13,7 @@ Partners = dict[str, str]
 
 
 class Impossible(Exception):
-    """A flip that cannot have happened. `cards_moved` is whether a new deal, unknown to the reader, would explain it."""
+    """A flip that cannot have happened. `cards_moved` is whether an unmarked new deal would explain it."""
 
     def __init__(self, row: int, cause: str, cards_moved: bool) -> None:
         super().__init__(row, cause, cards_moved)

@@ -28,7 +28,7 @@ def games_of(sheet: Sheet, options: Options, ledger: Ledger) -> pd.DataFrame:
     except LogError as error:
         if doubt is None:
             raise
-        raise LogError(f"{error} ({doubt})") from None
+        raise LogError(f"{error}. Note that {doubt}") from None
     if doubt and not all(any(map(str.isdigit, name)) for name in flips.player.unique()):
         ledger.note(doubt, sheet.name)
     return flips

@@ -97,7 +97,9 @@ class LogSummary:
 
     def _roles(self) -> str:
         headers = self.columns.groupby("role", sort=False).header.agg(list)
-        roles = [role if its == [role] else f"{role} from {' or '.join(map(repr, its))}" for role, its in headers.items()]
+        roles = [
+            role if its == [role] else f"{role} from {' or '.join(map(repr, its))}" for role, its in headers.items()
+        ]
         return f"Columns: {', '.join(roles)}."
 
     def _table_of_players(self) -> list[str]:

@@ -20,7 +20,10 @@ _NAMES_A_PERSON = re.compile(
 )
 _SPEAKS_OF = {
     "hinted": (re.compile(r"hint|help|suggest|assist|^cued?$"), "hints, but hinted flips are fitted as the person's"),
-    "reshuffled": (re.compile(r"shuffle|redeal|board(change|reset)"), "reshuffles, but the cards are taken to stay put"),
+    "reshuffled": (
+        re.compile(r"shuffle|redeal|board(change|reset)"),
+        "reshuffles, but no card is taken to move",
+    ),
 }
 _MACHINES = [
     spelling

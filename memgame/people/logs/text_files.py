@@ -13,7 +13,8 @@ from memgame.people.logs.files import check_rows
 from memgame.people.logs.ledger import Ledger
 from memgame.people.logs.sheets import TITLE_ROWS, IsHeader, Row, Sheet, no_header, sheet_of_rows
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW_ENCODINGS = ["utf_8", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # These put zero bytes into any header.
 _BEYOND_ASCII = bytes(range(128, 256))
 _HALF_A_CHARACTER = "\ufffd"
 _TITLE_CHARACTERS = 100_000
@@ -21,14 +22,22 @@ _DELIMITERS = ",;\t|"
 
 
 def decoded(name: str, contents: bytes) -> str:
+    is_wide = b"\0" in contents[:200]
     # A write that was cut short can end inside a character, which says nothing about the encoding.
-    evidence = contents if b"\0" in contents else contents.rstrip(_BEYOND_ASCII)
-    match = charset_normalizer.from_bytes(evidence, cp_isolation=_ENCODINGS, threshold=100).best()
+    evidence = contents if is_wide else contents.rstrip(_BEYOND_ASCII)
+    encodings = _WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS
+    matches = charset_normalizer.from_bytes(evidence, cp_isolation=encodings, threshold=100)
+    match = max(matches, key=lambda match: _share_of_ascii(str(match)), default=None)
     if match is None:
         raise LogError(f"{name}: this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
     if contents.startswith(codecs.BOM_UTF8) and match.encoding != "utf_8":
         raise LogError(f"{name}: it starts in UTF-8 and goes on in another encoding; save it as CSV UTF-8")
     return contents.decode(match.encoding, errors="replace").removeprefix("\ufeff")
+
+
+def _share_of_ascii(text: str) -> float:
+    """A log is mostly digits and commas. The library's own ranking expects prose, and garbles some names and faces."""
+    return len(text.encode("ascii", errors="ignore")) / max(len(text), 1)
 
 
 def sheet_of_text(name: str, text: str, is_header: IsHeader, ledger: Ledger) -> Sheet:

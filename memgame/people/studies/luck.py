@@ -14,8 +14,8 @@ import pandas as pd
 
 from memgame import _checks
 from memgame.people.fitting.estimate import column_named
-from memgame.people.logs.deals import UNKNOWN
 from memgame.people.fitting.flips import Flips, prepared
+from memgame.people.logs.deals import UNKNOWN
 from memgame.people.logs.game_boundaries import KEYS
 from memgame.people.logs.reading import Source
 from memgame.people.studies.units import numbered

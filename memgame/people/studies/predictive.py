@@ -11,9 +11,9 @@ from memgame._progress import progress_bar
 from memgame.memory import READINGS
 from memgame.people.fitting import speed
 from memgame.people.fitting.estimate import column_named, rows_by
-from memgame.people.logs.deals import UNKNOWN
 from memgame.people.fitting.flips import Flips, prepared
 from memgame.people.fitting.models import MODELS, fitted
+from memgame.people.logs.deals import UNKNOWN
 from memgame.people.logs.movers import is_by_computer
 from memgame.people.logs.reading import Source
 from memgame.people.studies.imitation import Played, imitations

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from memgame import people
+from memgame._text import counted
 from memgame.people.fitting.estimate import column_named
 from memgame.people.fitting.flips import prepared
 from memgame.report.study.sampling import Limit, sampled
-from memgame._text import counted
 from memgame.report.study.wording import BLANK, label, sentence
 
 FOLDS = 10
@@ -22,7 +22,7 @@ _MOST_CONDITIONS = 20
 _FEWEST_PLAYERS = 3  # In a condition that is compared.
 _NO_PLAYERS = "The log does not say who played. A player column, or --player-from, would tell people apart."
 
-# Beyond these sizes an analysis takes a sample. They are sizes and not times, so that a seed always gives the same page.
+# Beyond these sizes an analysis takes a sample. They are not times, so that a seed always gives the same page.
 _MODELS_LIMIT = Limit(players=100, flips=20_000)
 _QUICK_LIMITS = {"estimates": Limit(), "conditions": Limit(flips=150_000), "people": Limit(100, 150_000)}
 _SLOW_LIMITS = {"estimates": Limit(flips=100_000), "conditions": Limit(60, 15_000), "people": Limit(60, 30_000)}

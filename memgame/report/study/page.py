@@ -8,10 +8,9 @@ from pathlib import Path
 import jinja2
 
 from memgame._files import write_atomically
+from memgame._text import counted
 from memgame._version import __version__
-from memgame._text import counted
 from memgame.people import LogSummary
-from memgame._text import counted
 from memgame.people.fitting.models import PARAMETERS
 from memgame.report.prose import listed
 from memgame.report.study import analysis, sections, wording

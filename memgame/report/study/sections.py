@@ -130,7 +130,9 @@ def differences(comparison: Analysis) -> list[Difference]:
         changes = []
         for (first, second), (_, row) in zip(couples, part.tail(len(couples)).iterrows(), strict=True):
             change = Interval(row["change"], row["low"], row["high"])
-            changes.append(Change(names[first], names[second], row.iloc[first], row.iloc[second], change, row["p_value"]))
+            changes.append(
+                Change(names[first], names[second], row.iloc[first], row.iloc[second], change, row["p_value"])
+            )
         p = overall["p_value"]
         note = overall["note"] if "note" in table.columns[len(names) :] else ""
         found.append(Difference(name, p, _verdict(p, tests), note, changes))

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memgame.people.logs.deals import UNKNOWN
 from memgame.people.fitting.flips import Flips
+from memgame.people.logs.deals import UNKNOWN
 
 UNSEEN, OLDER, LAST_MOVE = range(3)
 NEXT_CARD = 3  # Added to one of those.
