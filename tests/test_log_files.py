@@ -179,5 +179,5 @@ def test_one_bad_file_does_not_stop_a_class(tmp_path, name, contents):
 
 def test_a_folder_without_logs_says_what_it_found(tmp_path):
     (tmp_path / "a.csv").write_text("Karte,Bild\n1,x\n")
-    with pytest.raises(LogError, match="no flips; a.csv was left out: no header.*Karte"):
+    with pytest.raises(LogError, match=r"no flips; a.csv was left out: no header.*Karte"):
         mg.read_log(tmp_path)

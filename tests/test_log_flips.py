@@ -19,8 +19,8 @@ def with_movers(person, other):
     return LOG.assign(mover=np.where(IS_OTHERS, other, person))
 
 
-def same_fit(a, b, model="lapses"):
-    pd.testing.assert_frame_equal(mg.fit(a, model), mg.fit(b, model))
+def same_fit(a, b):
+    pd.testing.assert_frame_equal(mg.fit(a), mg.fit(b))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_an_option_that_fits_nothing_is_refused(options, message):
 
 
 @pytest.mark.parametrize("model", ["lapses", "decay"])
-@pytest.mark.parametrize("marked", ["the flip before", "the flip after"])
+@pytest.mark.parametrize("marked", [[11], [12], [12, 13], range(12, 999)])
 def test_a_reshuffle_is_fitted_as_a_new_game_with_the_cards_left(tmp_path, marked, model):
     [whole] = mg.cards.play_many(6, PLAYER, 1, seed=2)
     before = log_of([whole]).iloc[:12]
@@ -84,9 +84,10 @@ def test_a_reshuffle_is_fitted_as_a_new_game_with_the_cards_left(tmp_path, marke
     assert 1 < len(left) < 6
     after = log_of(mg.cards.play_many(len(left), PLAYER, 1, seed=3))
     joined = pd.concat([before, after.assign(face=after.face.map(left.__getitem__), pairs=6)], ignore_index=True)
-    joined = joined.drop(columns="move").assign(mixed=joined.index == (11 if marked == "the flip before" else 12))
+    joined = joined.drop(columns="move").assign(mixed=joined.index.isin(marked))
     log = mg.read_log(joined, {"reshuffled": "mixed"})
-    same_fit(log, pd.concat([before, after.assign(game=2)]), model)
+    as_two_games = mg.fit(pd.concat([before, after.assign(game=2)]), model)
+    pd.testing.assert_frame_equal(mg.fit(log, model), as_two_games.assign(games=1))
     log.to_csv(tmp_path / "saved.csv", index=False)
     pd.testing.assert_frame_equal(mg.read_log(tmp_path / "saved.csv"), log)
 

@@ -46,7 +46,7 @@ def folder(tmp_path):
         (["anna/tiles.csv", "ben/tiles.csv"], ["anna", "ben"], None),
         (["anna/2026-01-05.csv", "ben/2026-01-06.csv"], ["anna", "ben"], None),
         (["all/p1/raw/game.csv", "all/p2/raw/game.csv"], ["p1", "p2"], None),
-        (["east/p1/game.csv", "west/p1/game.csv"], ["east/p1", "west/p1"], None),
+        (["a/p1/game.csv", "a/p2/game.csv", "b/p1/game.csv"], ["a/p1", "a/p2", "b/p1"], None),
         (["p1/easy.csv", "p1/hard.csv", "p2/easy.csv", "p2/hard.csv"], ["p1", "p2"], "player_from='folder'"),
         (["week1/anna.csv", "week2/anna.csv"], ["anna"], "'anna' in week1/anna.csv and week2/anna.csv"),
         (["x/anna.csv", "x/ben.csv", "y/anna.csv", "y/ben.csv"], ["anna", "ben"], "player_from='path'"),
@@ -122,7 +122,7 @@ def test_numbered_subjects_are_people():
 def test_a_name_typed_only_once_is_refused():
     log = games(1, count=1, player="").drop(columns="move")
     log.loc[0, "player"] = "sam"
-    with pytest.raises(LogError, match="row 1: the player is blank.*fill it down"):
+    with pytest.raises(LogError, match=r"row 1: the player is blank.*fill it down"):
         mg.read_log(log)
 
 

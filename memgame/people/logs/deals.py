@@ -80,7 +80,8 @@ def deal_begins(flips: pd.DataFrame, place: np.ndarray) -> np.ndarray:
     """Which flips begin a deal, given each one's place in its game. Cards are only reshuffled between moves.
 
     A `reshuffled` mark on a move's first flip stands for a reshuffle before the move, and one on its second flip for a
-    reshuffle after it. A `reshuffles` column counts the game's reshuffles so far.
+    reshuffle after it. A run of marks stands for one reshuffle, at its start. A `reshuffles` column counts the game's
+    reshuffles so far.
     """
     is_first = place % 2 == 0
     begins = place == 0
@@ -89,5 +90,6 @@ def deal_begins(flips: pd.DataFrame, place: np.ndarray) -> np.ndarray:
         begins |= is_first & (counts != np.roll(counts, 2))
     if "reshuffled" in flips and flips["reshuffled"].dtype == bool:
         marks = flips["reshuffled"].to_numpy()
-        begins |= is_first & (marks | np.roll(marks, 1))
+        starts_a_run = marks & ~(np.roll(marks, 1) & (place > 0))
+        begins |= is_first & (starts_a_run | np.roll(starts_a_run, 1))
     return begins
