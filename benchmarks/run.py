@@ -208,7 +208,7 @@ def logs(scratch):
     pd.concat(log.assign(player=n, condition=n % 2) for n in range(10**6 // len(log) + 1)).to_csv(
         scratch / "log.csv", index=False
     )
-    code = f"mg.fit(mg.read_log({str(scratch / 'log.csv')!r}), by='condition')"
+    code = f"mg.fit(mg.people.inspect_log({str(scratch / 'log.csv')!r}).log, by='condition')"
     in_new_process(code)  # Fills the cache of compiled code, which only work this large does.
     took = in_new_process(code)[0]
     report("Read and fit a million flips", f"{took:.1f} s", "about 10 s", took < 12)

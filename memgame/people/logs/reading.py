@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from memgame import _checks
@@ -91,21 +90,19 @@ def read_with_ledger(source: Source, options: Options) -> tuple[pd.DataFrame, Le
     if isinstance(source, pd.DataFrame):
         if options.player_from not in (None, "column"):
             raise ValueError(f"player_from cannot be {options.player_from!r} for a DataFrame, which has no such thing")
-        log, sheets = _games_in([sheet_of_frame(source, header_test)], options, ledger)
-        is_collection, root = False, ""
+        found: Iterable[Sheet] = [sheet_of_frame(source, header_test)]
+        in_folder, root = False, ""
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        log, sheets = _games_in(sheets_at(path, header_test, ledger), options, ledger)
-        is_collection = is_folder(path) or sheets[0].has_siblings
-        root = path.resolve().name.removesuffix(".zip") if is_folder(path) else path.resolve().parent.name
+        found = sheets_at(path, header_test, ledger)
+        in_folder = is_folder(path)
+        root = path.resolve().name.removesuffix(".zip") if in_folder else path.resolve().parent.name
     else:
         raise TypeError(f"log must be a path or a DataFrame, not {type(source).__name__}")
-    _check_options_were_used(log, options, ledger)
 
-    if is_collection:
-        names = np.array([sheet.name for sheet in sheets], object)
-        log = log.rename(columns={"file": "file_"}).assign(file=names[log[SHEET]])
-    if is_collection or options.player_from:
+    log, sheets = _games_in(found, in_folder, options, ledger)
+    _check_options_were_used(log, options, ledger)
+    if in_folder or sheets[0].has_siblings or options.player_from:
         log = with_players(log, sheets, root, options.player_from, ledger)
     if not options.keeps_duplicates:
         log = without_duplicates(log, sheets, ledger)
@@ -114,7 +111,9 @@ def read_with_ledger(source: Source, options: Options) -> tuple[pd.DataFrame, Le
     return _native_first(_typed(log)), ledger, sheets[0].name
 
 
-def _games_in(found: Iterable[Sheet], options: Options, ledger: Ledger) -> tuple[pd.DataFrame, list[Sheet]]:
+def _games_in(
+    found: Iterable[Sheet], in_folder: bool, options: Options, ledger: Ledger
+) -> tuple[pd.DataFrame, list[Sheet]]:
     """The games of all sheets as one table, and the sheets, which it refers to by number."""
     logs = []
     sheets: list[Sheet] = []
@@ -126,6 +125,8 @@ def _games_in(found: Iterable[Sheet], options: Options, ledger: Ledger) -> tuple
             if sheet.cells.empty:
                 ledger.leave_out_file(sheet.name, LogError("it has a header and no flips"))
             elif len(flips := games_of(sheet, options, ledger)):
+                if in_folder or sheet.has_siblings:
+                    flips = flips.rename(columns={"file": "file_"}).assign(file=sheet.name)
                 logs.append(flips.assign(**{SHEET: len(sheets)}))
                 sheets.append(sheet)
     if not logs:
