@@ -57,6 +57,10 @@ class Ledger:
             if isinstance(error, TooLarge) or not self.skips:
                 raise
             self.leave_out_file(file, error)
+        except OSError as error:
+            if not self.skips:
+                raise
+            self.leave_out(file, WHOLE_FILE, f"it cannot be opened ({error.strerror})")
 
     def notes(self) -> list[str]:
         return [f"{first_few(files)}: {doubt}" if files else doubt for doubt, files in self._files_of_doubt.items()]

@@ -69,6 +69,5 @@ def _template(log: Path) -> jinja2.Template:
         "number": wording.number,
         "p_value": wording.p_value,
         "sentence": wording.sentence,
-        "without_folders": lambda text: text,
     }
     return environment.get_template("page.html")
