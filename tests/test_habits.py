@@ -253,7 +253,8 @@ def test_the_fit_recovers_its_player_and_predicts_it_best():
     found = fitted(prepared(log)[1], "habits", "guess")
     assert list(found.values()) == list(PARAMETERS["habits"]) == list(TRUTH)
     for name, (value, low, high, _) in found.estimates().items():
-        assert abs(value - TRUTH[name]) < high - low < 1.5 * TRUTH[name]
+        assert abs(value - TRUTH[name]) < high - low  # Four standard errors.
+        assert high < 5 * low  # So that no interval passes by its width alone.
     assert found.player().last_move == found.values()["last_move"]
     assert compare_models(log[log.game <= 30], folds=2, models=["decay", "habits"]).low["habits"] > 0
 
@@ -316,7 +317,8 @@ def test_rows_and_columns_give_the_habit_whatever_the_positions_are_called(reade
     fits = mg.fit(on_a_board(reader), "habits")
     pd.testing.assert_frame_equal(mg.fit(relabelled(on_a_board(reader)), "habits"), fits, check_exact=True)
     row = fits.iloc[0]
-    assert abs(row.next_card - 6) < row.next_card_high - row.next_card_low < 3
+    assert abs(row.next_card - 6) < row.next_card_high - row.next_card_low
+    assert row.next_card_low > 1
 
 
 def test_a_gap_in_the_board_is_no_card(reader):

@@ -303,7 +303,7 @@ def test_a_hinted_move_is_not_luck():
 
 def test_a_reshuffle_makes_every_card_unseen():
     flips = {"position": [0, 4, 1, 2, 1, 2], "face": list("AABCDD"), "reshuffled": [0, 0, 0, 0, 1, 0]}
-    log = mg.read_log(pd.DataFrame(flips), pairs=4)
+    log = mg.read_log(pd.DataFrame(flips), {"reshuffled": "reshuffled"}, pairs=4)
     assert too_lucky(log).iloc[0][COUNTS].tolist() == pytest.approx([3, 0, 0, 2, 1 / 7 + 1 / 5 + 1 / 5])
     assert quick_checks(log).observed["mean length"] == 2
 
