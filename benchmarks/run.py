@@ -214,6 +214,22 @@ def logs(scratch):
     report("Read and fit a million flips", f"{took:.1f} s", "about 10 s", took < 12)
 
 
+def study_report(scratch):
+    memory = mg.Memory(0.8, 0.9, 0.9, 0.6)
+    (scratch / "class").mkdir()
+    for person in range(30):
+        games = {
+            condition: mg.cards.play_many(8, mg.people.DecayPlayer(half_life, memory), 5, seed=100 * person + half_life)
+            for condition, half_life in [("quiet", 8), ("distracted", 4)]
+        }
+        log = pd.concat(mg.people.log_of(played, condition=condition) for condition, played in games.items())
+        log.to_csv(scratch / "class" / f"p{person}.csv", index=False)
+    for model in mg.people.MODELS:
+        command = ["-m", "memgame", "fit", scratch / "class", "--model", model, "--report", scratch / "report.html"]
+        took = seconds(partial(subprocess.run, [sys.executable, *command], check=True, capture_output=True))
+        report(f"A report on 30 people with ten games each, under {model}", f"{took:.0f} s", "60 s", took < 60)
+
+
 def run_figures(scratch, *names):
     subprocess.run(
         [sys.executable, "-m", "memgame", "figures", "--out", scratch, "--only", *names],
@@ -245,7 +261,7 @@ def collection(scratch):
 
 
 if __name__ == "__main__":
-    in_order = (simulation, players, exact, startup, without_numba, logs, figures, collection)
+    in_order = (simulation, players, exact, startup, without_numba, logs, study_report, figures, collection)
     parts = {part.__name__: part for part in in_order}
     if unknown := set(sys.argv[1:]) - parts.keys():
         sys.exit(f"unknown part {', '.join(unknown)}; the parts are {', '.join(parts)}")

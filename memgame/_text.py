@@ -25,6 +25,11 @@ def markdown_text(text: str) -> str:
     return _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", one_line)
 
 
+def terminal_text(text: str) -> str:
+    """One line, without the control characters that would let a name rewrite a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula. `from_spreadsheet` undoes it."""
     return f"'{text}" if _FORMULA.match(text) else text

@@ -13,6 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from memgame import _checks, people
+from memgame._text import terminal_text
 from memgame.cli import fit_by_player, fit_tables
 from memgame.cli.printing import note, print_table
 from memgame.memory import READINGS
@@ -143,7 +144,7 @@ def _command_for(log: Path, options: argparse.Namespace) -> str:
 
 
 def _remark(text: object) -> None:
-    note(f"memgame fit: note: {' '.join(str(text).split())}")
+    note(f"memgame fit: note: {terminal_text(str(text))}")
 
 
 @contextlib.contextmanager

@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
+from memgame._text import first_few, terminal_text
 from memgame.people.fitting.models import PARAMETERS
 
 _WIDTH = 80
 _MOST_PARAMETERS_ACROSS = 5
-_MOST_NAMES = 5
 
 
 def text_of(estimates: pd.DataFrame, model: str, grouped: bool) -> str:
@@ -78,8 +78,7 @@ def _notes(estimates: pd.DataFrame) -> Iterator[str]:
         for remark in filter(None, note.split("; ")):
             groups_with.setdefault(remark, []).append(_name(group))
     for remark, groups in groups_with.items():
-        more = f" and {len(groups) - _MOST_NAMES} more" if len(groups) > _MOST_NAMES else ""
-        whom = "" if len(groups) == len(estimates) else f" ({', '.join(groups[:_MOST_NAMES])}{more})"
+        whom = "" if len(groups) == len(estimates) else f" ({first_few(groups)})"
         yield _wrapped(remark + whom, "note: ")
 
 
@@ -96,11 +95,12 @@ def _with_interval(value: float, low: float, high: float) -> str:
 
 def _table(table: pd.DataFrame, grouped: bool = True) -> str:
     lines = table.reset_index(drop=not grouped, allow_duplicates=True)
+    lines = lines.map(lambda cell: terminal_text(cell) if isinstance(cell, str) else cell)
     return lines.to_string(index=False, na_rep="-", float_format=lambda number: f"{number:.10g}")
 
 
 def _name(group: Any) -> str:
-    return " / ".join(map(str, group)) if isinstance(group, tuple) else str(group)
+    return terminal_text(" / ".join(map(str, group)) if isinstance(group, tuple) else str(group))
 
 
 def _wrapped(text: str, start: str = "") -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from memgame._text import counted, first_few
+from memgame._text import counted, first_few, terminal_text
 from memgame.people.fitting.flips import prepared
 from memgame.people.logs.ledger import Ledger, LeftOut, Role
 from memgame.people.logs.options import checked_options
@@ -104,12 +104,12 @@ class LogSummary:
 
     def _table_of_players(self) -> list[str]:
         shown = self.players.head(_MOST_PLAYERS_SHOWN)
-        names = [_on_one_line(name) or "(blank)" for name in shown.index]
+        names = [terminal_text(name) or "(blank)" for name in shown.index]
         width = max(map(len, ["player", *names]))
         has_files = "file" in self.log
         lines = [f"{'player':{width}}  games    flips   fitted{'  files' if has_files else ''}"]
         for name, row in zip(names, shown.itertuples(), strict=True):
-            files = f"  {_on_one_line(row.files)}" if has_files else ""
+            files = f"  {terminal_text(row.files)}" if has_files else ""
             lines.append(f"{name:{width}} {row.games:6,} {row.flips:8,} {row.fitted_flips:8,}{files}")
         if len(self.players) > len(shown):
             lines.append(f"and {len(self.players) - len(shown):,} more")
@@ -156,9 +156,4 @@ def _few_files(files: Iterable[str]) -> str:
 
 
 def _listed(heading: str, items: list[str]) -> list[str]:
-    return [heading, *(f"- {_on_one_line(item)}" for item in items)] if items else []
-
-
-def _on_one_line(text: str) -> str:
-    """Without the control characters that would let a name rewrite a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return [heading, *(f"- {terminal_text(item)}" for item in items)] if items else []
