@@ -59,7 +59,7 @@ def root_mean_square(errors):
 
 
 def coverage(log, truths, name, model, rng, classes=1000):
-    """Draw classes from a population whose halves are fitted once. The truth is its estimates' share of true variance."""
+    """Draw classes from a population whose halves are fitted once. The truth is its estimates' true share."""
     log, flips = prepared(log)
     people = list(people_in(log, flips, "condition").values())
     firsts, seconds = map(list, zip(*map(halves_of, people), strict=True))

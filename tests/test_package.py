@@ -78,7 +78,7 @@ def test_the_manual_lists_the_cores_files_with_their_lengths():
     assert listed == pytest.approx(lengths, abs=15)
 
 
-ARGUMENTS = {"OutOfReach": (0.9, 0.1, 0.6), "NoHeader": ("log.csv", [["a", "b"]])}
+ARGUMENTS = {"OutOfReach": (0.9, 0.1, 0.6), "Impossible": (4, "a cause", True)}
 
 
 def test_every_exception_survives_pickling():

@@ -29,7 +29,8 @@ first_block python > mine.py
 eval "$(first_block sh) -p games 100"
 [ "$(grep -l 'width="252pt"' runs/*/pairs-{8,18}/figures/fig{07,12}_*.svg | wc -l)" = 4 ]
 memgame simulate --m3 0.5 --seed 1
-memgame fit "$root/tests/fixtures/flips_1.csv" --by condition
+memgame fit "$root/tests/fixtures/flips_1.csv" --by condition --report report.html
+grep -q "Main findings" report.html
 memgame notebooks course
 memgame notebooks answers --teacher
 PYTHONPATH="$root/tests" env/bin/python "$root/tools/check_outputs.py" paper course answers

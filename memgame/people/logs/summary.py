@@ -20,8 +20,6 @@ class LogSummary:
 
     Attributes:
         log: the flips, as `read_log` gives them.
-        players: a row for each player, with their `games`, `flips`, `fitted_flips` and `files`. A flip is not fitted
-            if it is a computer's, if it was hinted, or if the log hides faces that the player had seen.
         columns: a row for each `header` that was used, with its `role` and the `files` that have it.
         left_out: a row for each thing that was not read, with its `file`, `what` it is, and `why`.
         notes: a sentence for each guess that may be wrong, with the option that settles it.
@@ -35,7 +33,8 @@ class LogSummary:
         sam         1      2
     """
 
-    def __init__(self, log: pd.DataFrame, ledger: Ledger, name: str) -> None:
+    def __init__(self, _reading: tuple[pd.DataFrame, Ledger, str]) -> None:
+        log, ledger, name = _reading
         self.log = log
         self.left_out = pd.DataFrame(ledger.left_out, columns=list(LeftOut._fields))
         self.notes = ledger.notes()
@@ -46,6 +45,10 @@ class LogSummary:
 
     @functools.cached_property
     def players(self) -> pd.DataFrame:
+        """A row for each player, with their `games`, `flips`, `fitted_flips` and `files`.
+
+        A flip is not fitted if it is a computer's, if it was hinted, or if the log hides faces that the player saw.
+        """
         log, flips = prepared(self.log)
         of_flips = {"player": log.get("player", ""), "file": log.get("file", self._name), "fitted": flips.counted}
         of_games = {"player": ("player", "first"), "file": ("file", "first"), "flips": ("fitted", "size")}
@@ -148,7 +151,7 @@ def inspect_log(
         (2, 'row 3: the card at position 1 is already face up')
     """
     options = checked_options(columns, pairs, errors, player_from, person, duplicates)
-    return LogSummary(*read_with_ledger(source, options))
+    return LogSummary(read_with_ledger(source, options))
 
 
 def _few_files(files: Iterable[str]) -> str:
