@@ -4,9 +4,9 @@ from memgame.experiments.forgetful_players import CapacityPlayer, DecayPlayer
 from memgame.experiments.habits_player import HabitsPlayer
 from memgame.people.fitting.estimate import fit
 from memgame.people.fitting.models import MODELS
+from memgame.people.log_summary import LogSummary, inspect_log
 from memgame.people.logs.errors import LogError, LogWarning
 from memgame.people.logs.reading import log_of, read_log
-from memgame.people.logs.summary import LogSummary, inspect_log
 from memgame.people.studies.conditions import compare_conditions
 from memgame.people.studies.luck import too_lucky
 from memgame.people.studies.model_comparison import compare_models
