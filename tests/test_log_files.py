@@ -35,7 +35,7 @@ def test_a_file_of_mixed_encodings_is_not_read_in_silence(tmp_path):
     path = tmp_path / "log.csv"
     more = LOG.assign(game=LOG.game + 3).to_csv(index=False, header=False)
     path.write_bytes(LOG.to_csv(index=False).encode("cp1252") + more.encode())
-    assert "'José' and 'JosÃ©'" in inspect_log(path).notes[0]
+    assert "'José' and 'JosÃ©'" in inspect_log(path).notes[-1]
     path.write_bytes(LOG.to_csv(index=False).encode("utf-8-sig") + more.encode("cp1252"))
     with pytest.raises(LogError, match="starts in UTF-8 and goes on in another"):
         mg.read_log(path)
@@ -181,3 +181,25 @@ def test_a_folder_without_logs_says_what_it_found(tmp_path):
     (tmp_path / "a.csv").write_text("Karte,Bild\n1,x\n")
     with pytest.raises(LogError, match=r"no flips; a.csv was left out: no header.*Karte"):
         mg.read_log(tmp_path)
+
+
+@pytest.mark.parametrize("closed_later", [False, True])
+def test_a_stray_quotation_mark_does_not_swallow_games(tmp_path, closed_later):
+    lines = LOG.assign(note="").to_csv(index=False).splitlines()
+    lines[(LOG.game == 1).sum()] += '" so easy'
+    lines[(LOG.game <= 2).sum()] += '"' * closed_later
+    (tmp_path / "log.csv").write_text("\n".join(lines), encoding="utf-8")
+    with pytest.raises(LogError, match=f"row {(LOG.game == 1).sum() + 1}: a quotation mark is not closed"):
+        mg.read_log(tmp_path / "log.csv")
+
+
+def test_a_note_may_run_over_several_lines(tmp_path):
+    LOG.assign(note="tired,\nhungry, bored").to_csv(tmp_path / "log.csv", index=False)
+    pd.testing.assert_frame_equal(mg.read_log(tmp_path / "log.csv").drop(columns="note"), CLEAN)
+
+
+@pytest.mark.parametrize("wrap", [lambda name: {"player": name}, lambda name: {"meta": {"name": name}}])
+def test_names_around_json_records_are_not_lost(tmp_path, wrap):
+    people = [wrap(f"p{game}") | {"flips": its.to_dict("records")} for game, its in LOG.groupby("game")]
+    (tmp_path / "log.json").write_text(json.dumps(people))
+    assert "may tell people apart" in inspect_log(tmp_path / "log.json").notes[0]

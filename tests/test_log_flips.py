@@ -164,3 +164,26 @@ def test_exactly_the_possible_games_are_kept(games):
     log = pd.DataFrame(rows, columns=["game", "position", "face"])
     possible = [game for game, its in log.groupby("game") if is_possible(list(its.position), list(its.face), 3)]
     assert list(inspect_log(log, pairs=3, errors="skip").log.game.unique()) == possible
+
+
+def test_a_column_that_flags_a_robot_is_noted():
+    log = LOG.assign(is_robot=IS_OTHERS.astype(int))
+    assert "'mover': 'is_robot'" in inspect_log(log).notes[0]
+    same_fit(mg.read_log(log, {"mover": "is_robot"}, person=0), with_movers("player", "computer"))
+
+
+def test_a_machine_is_not_offered_as_the_person():
+    with pytest.raises(LogError, match="person='kid7'"):
+        mg.read_log(with_movers("robot", "kid7"))
+
+
+def test_game_numbers_that_start_again_get_advice_that_works():
+    log = pd.concat([LOG[LOG.game <= 3], LOG[LOG.game > 3].assign(game=lambda later: later.game - 3)])
+    with pytest.raises(LogError, match="'game': None"):
+        mg.read_log(log)
+    same_fit(mg.read_log(log, {"game": None}), LOG)
+
+
+def test_games_that_nothing_tells_apart_get_advice():
+    with pytest.raises(LogError, match="add a game or a move column"):
+        mg.read_log(LOG.drop(columns=["game", "move"]))

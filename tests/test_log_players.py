@@ -79,7 +79,7 @@ def test_the_rule_for_logs_that_name_no_player(folder, names, players, doubt):
 def test_player_from_settles_it(folder, player_from, players):
     names = ["x/a.xlsx:one", "x/a.xlsx:two", "y/b.csv"]
     path = folder({name: games(seed, player="sam") for seed, name in enumerate(names)})
-    assert "'sam' in x/a.xlsx and y/b.csv" in inspect_log(path).notes[0]
+    assert "'sam' in x/a.xlsx [one], x/a.xlsx [two] and y/b.csv" in inspect_log(path).notes[0]
     summary = inspect_log(path, player_from=player_from)
     assert (list(summary.players.index), summary.notes) == (players, [])
 
@@ -158,3 +158,56 @@ def test_one_players_different_games_with_the_same_numbers_all_stay(folder):
     path = folder({f"week{seed}.csv": games(seed, count=30, player="sam") for seed in range(5)})
     summary = inspect_log(path, player_from="column")
     assert (summary.players.games.item(), len(summary.left_out), summary.notes) == (150, 0, [])
+
+
+def test_a_whole_file_of_small_games_under_another_name_is_noted(folder):
+    small = log_of(mg.cards.play_many(3, mg.cards.PaperPlayer(), 4, seed=1))
+    assert "seems to repeat" in inspect_log(folder({"anna.csv": small, "anna_v2.csv": small})).notes[0]
+
+
+def test_small_games_that_repeat_by_chance_are_not_noted():
+    assert inspect_log(log_of(mg.cards.play_many(3, PLAYER, 3000, seed=1))).notes == []
+
+
+def test_a_copy_in_another_condition_is_noted(folder):
+    path = folder({"al.csv": games(1, condition="quiet"), "al (1).csv": games(1, condition="loud")})
+    assert "in the condition 'loud' here, and in 'quiet' in al.csv" in inspect_log(path).notes[0]
+
+
+@pytest.mark.parametrize("column", ["school", "surname", "Klasse"])
+def test_one_number_in_two_schools_is_noted_and_the_advice_parts_them(column):
+    log = pd.concat(games(seed, participant=1 + seed // 2, **{column: "AB"[seed % 2]}) for seed in range(4))
+    both = ["participant", column.lower()]
+    assert f"columns={ {'player': both} }" in inspect_log(log).notes[0]
+    assert list(inspect_log(log, {"player": both}).players.index) == ["1 / A", "1 / B", "2 / A", "2 / B"]
+    assert inspect_log(log, {"player": "participant"}).notes == []
+
+
+@pytest.mark.parametrize("column", ["session", "session_id", "Day", "deck_name", "date"])
+def test_occasions_are_not_taken_for_people(column):
+    assert inspect_log(pd.concat(games(seed, player="sam", **{column: seed}) for seed in range(3))).notes == []
+
+
+def test_one_number_in_two_schools_sheets_is_noted(folder):
+    path = folder({"all.xlsx:School A": games(1, player=1), "all.xlsx:School B": games(2, player=1)})
+    assert "one name in several files" in inspect_log(path).notes[0]
+
+
+def test_a_file_without_a_player_column_does_not_stop_those_with_one(folder):
+    path = folder({"a.csv": games(1, player="anna"), "bob.csv": games(2)})
+    assert list(inspect_log(path, player_from="column").players.index) == ["anna", "bob"]
+
+
+def test_a_mapping_leaves_the_files_with_the_usual_header_readable(folder):
+    path = folder({"anna.csv": games(1), "bob.csv": games(2).rename(columns={"position": "Card"})})
+    assert list(inspect_log(path, {"position": "Card"}).players.index) == ["anna", "bob"]
+    with pytest.raises(LogError, match="no file has the column 'Crad'"):
+        mg.read_log(path, {"position": "Crad"})
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_files_of_one_name_in_a_zip_are_two_people(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for seed in (1, 2):
+            archive.writestr("flips.csv", games(seed).to_csv(index=False))
+    assert list(inspect_log(tmp_path / "class.zip").players.games) == [2, 2]

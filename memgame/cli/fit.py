@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("NAME", "HEADER"),
-        help='your header for a column, or "" if the log has no such column',
+        help='your header for a column, or "" if the log has no such column; player may be given several',
     )
     add("--pairs", type=int, metavar="N", help="the size of the deck, if the log does not state it")
     add(
@@ -93,7 +93,7 @@ def _read(options: argparse.Namespace) -> people.LogSummary:
     """Read the log, and say what was understood."""
     summary = people.inspect_log(
         options.log,
-        {name: header or None for name, header in options.column},
+        _mapping(options.column),
         pairs=options.pairs,
         errors=options.errors,
         player_from=options.player_from,
@@ -107,6 +107,12 @@ def _read(options: argparse.Namespace) -> people.LogSummary:
     for remark in summary.notes:
         _remark(remark)
     return summary
+
+
+def _mapping(columns: list[list[str]]) -> dict[str, object]:
+    mapping: dict[str, object] = {name: header or None for name, header in columns}
+    of_player = [header for name, header in columns if name == "player"]
+    return mapping | {"player": of_player} if len(of_player) > 1 else mapping
 
 
 # The report's modules are imported late. They load the plotting libraries, which a plain fit does not need.

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from memgame._text import counted, first_few, terminal_text
-from memgame.people.fitting.flips import prepared
+from memgame.people.fitting.flips import Flips, prepared
 from memgame.people.logs.ledger import Ledger, LeftOut, Role
 from memgame.people.logs.options import checked_options
 from memgame.people.logs.reading import Source, read_with_ledger
@@ -49,7 +49,7 @@ class LogSummary:
 
         A flip is not fitted if it is a computer's, if it was hinted, or if the log hides faces that the player saw.
         """
-        log, flips = prepared(self.log)
+        log, flips = self._arrays
         of_flips = {"player": log.get("player", ""), "file": log.get("file", self._name), "fitted": flips.counted}
         of_games = {"player": ("player", "first"), "file": ("file", "first"), "flips": ("fitted", "size")}
         games = pd.DataFrame(of_flips).groupby(flips.game).agg(**of_games, fitted_flips=("fitted", "sum"))
@@ -87,6 +87,10 @@ class LogSummary:
     def __repr__(self) -> str:
         return self.text()
 
+    @functools.cached_property
+    def _arrays(self) -> tuple[pd.DataFrame, Flips]:
+        return prepared(self.log)
+
     def _counts(self) -> str:
         games, flips, fitted = (int(self.players[name].sum()) for name in ("games", "flips", "fitted_flips"))
         counts = f"Read {counted(flips, 'flip')} in {counted(games, 'game')}"
@@ -96,7 +100,15 @@ class LogSummary:
             counts += f" by 1 player, {self.players.index[0]!r}"
         else:
             counts += f" by {counted(len(self.players), 'player')}"
-        return f"{counts}. Of these flips, {fitted:,} can be fitted." if fitted < flips else f"{counts}."
+        if fitted == flips:
+            return f"{counts}."
+        own = int(self._arrays[1].own.sum())
+        reasons = {
+            "made by a computer or after a hint": flips - own,
+            "made after faces that the log does not give": own - fitted,
+        }
+        unfitted = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+        return f"{counts}.\nOf these flips, {fitted:,} are fitted. The rest are only watched: {unfitted}."
 
     def _roles(self) -> str:
         headers = self.columns.groupby("role", sort=False).header.agg(list)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from memgame.people.logs.errors import LogError
 from memgame.people.logs.faults import Faults
-from memgame.people.logs.headers import GRID, MARKS, OF_A_CARD, HeaderOf, recognised
+from memgame.people.logs.headers import GRID, MARKS, MORE_OF_PLAYER, OF_A_CARD, HeaderOf, recognised
 from memgame.people.logs.ledger import Ledger, Role
 from memgame.people.logs.sheets import ERROR_VALUES, NO_STORED_VALUE, Sheet, each_distinct
 
@@ -21,7 +21,7 @@ _MUST_HAVE_VALUES = ("player", "condition", "game", "move", "flip", *OF_A_CARD, 
 
 _TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "match", "wahr", "vrai"], True)
 _TRUTH |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "miss", "mismatch", "falsch", "faux"], False)
-_NO_MARK = {"", "-", "none", "null", "na", "n/a", "nan", "[]"}
+_NO_MARK = re.compile(r"|-|none|null|na|n/a|nan|\[\]|off|nein|non|(no|not)[ _-].*", re.IGNORECASE)
 
 
 def flips_of(sheet: Sheet, mapping: HeaderOf, faults: Faults, ledger: Ledger) -> pd.DataFrame:
@@ -37,6 +37,9 @@ def flips_of(sheet: Sheet, mapping: HeaderOf, faults: Faults, ledger: Ledger) ->
         flips["position"] = (flips.row + "," + flips.column).where(is_given, "")
     _check_cards_are_named(sheet, flips, faults)
     _check_keys_are_filled_down(sheet, flips)
+    for part in [name for name in mapping if name.startswith(MORE_OF_PLAYER)]:
+        flips["player"] += " / " + flips[part]
+        flips = flips.rename(columns={part: _as_a_name(str(mapping[part]))})
     flips[AS_TYPED] = flips.position
     flips["position"] = each_distinct(flips.position, _position)
     for name in ("move", "flip", "pairs"):
@@ -58,7 +61,8 @@ def _column_names(sheet: Sheet, mapping: HeaderOf, ledger: Ledger) -> list[str]:
     for name, header in mapping.items():
         if header is not None and name not in places and name not in MARKS:  # Only some files may have marks.
             raise LogError(f"{sheet.name}: no column {header!r} for {name}; there are {', '.join(headers)}")
-    if "file" in (names := ["_".join(header.lower().split()) for header in headers]):
+    names = list(map(_as_a_name, headers))
+    if "file" in names:
         place = names.index("file")
         if _changes_on_most_rows(sheet.cells.iloc[:, place]):  # It names a picture, and not a log.
             names[place] = "file_"
@@ -67,9 +71,13 @@ def _column_names(sheet: Sheet, mapping: HeaderOf, ledger: Ledger) -> list[str]:
         names[place] = name
     if repeated := [name for name in names if names.count(name) > 1]:
         raise LogError(f"{sheet.name}: two columns are both called {repeated[0]!r}")
-    unused = GRID if not set(GRID) <= set(places) else ()
+    unused = set() if set(GRID) <= set(places) else set(GRID) - set(mapping)
     ledger.roles += [Role(name, headers[place], sheet.name) for name, place in places.items() if name not in unused]
     return names
+
+
+def _as_a_name(header: str) -> str:
+    return "_".join(header.lower().split())
 
 
 def _changes_on_most_rows(column: pd.Series) -> bool:
@@ -131,7 +139,7 @@ def _split_moves(moves: pd.DataFrame) -> pd.DataFrame:
 
 def is_mark(text: str) -> bool:
     """Anything but a blank or a word for no, since a study may log the hint itself."""
-    return text.lower() not in _NO_MARK and _truth(text) is not False
+    return not _NO_MARK.fullmatch(text) and _truth(text) is not False
 
 
 def _truth(text: str) -> bool | None:

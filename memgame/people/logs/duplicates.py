@@ -1,5 +1,6 @@
 """Find the games that a log holds twice, as when a file is handed in again."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -19,9 +20,8 @@ from memgame.people.logs.sheets import Sheet
 _BOARD_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 _COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)| - copy( \(\d+\))?|[ _]copy( \d+)?)$", re.IGNORECASE)
 
-# Two games seldom share this many flips by chance. Among the many games of one sheet, that also needs a large deck.
-_TELLING_FLIPS = 12
-_TELLING_PAIRS = 8
+_TELLING_FLIPS = 12  # Two games seldom share this many by chance.
+_TIMES_CHANCE = 20
 _FEWEST_FLIPS = 4
 
 
@@ -68,6 +68,12 @@ def without_duplicates(log: pd.DataFrame, sheets: Sequence[Sheet], ledger: Ledge
     for number, original in sorted(originals.items()):
         copy = games[number]
         copies_between[copy.sheet, original.sheet].append(copy)
+        if copy.condition != original.condition:
+            ledger.note(
+                f"a game is in the condition {copy.condition!r} here, and in {original.condition!r} in "
+                f"{sheets[original.sheet].name}, whose copy is the one that counts; remove the file that is wrong",
+                sheets[copy.sheet].name,
+            )
         is_kept[copy.span] = False
         if _without_copy_mark(copy.player) == _without_copy_mark(original.player) and copy.player != original.player:
             plain_names |= dict.fromkeys([copy.player, original.player], _without_copy_mark(copy.player))
@@ -95,11 +101,22 @@ def _games_in(log: pd.DataFrame) -> list[_Game]:
     return list(map(_Game._make, zip(*facts, *play, strict=True)))
 
 
+def _flips_by_sheet(games: Sequence[_Game]) -> Counter[int]:
+    flips: Counter[int] = Counter()
+    for game in games:
+        flips[game.sheet] += len(game.positions)
+    return flips
+
+
+def _same_deals(games: int, pairs: int) -> float:
+    """How many couples of these games would have their pairs in the same places by chance."""
+    layouts = math.prod(range(1, 2 * min(pairs, 20), 2))
+    return math.comb(games, 2) / layouts
+
+
 def _originals(games: Sequence[_Game], sheets: Sequence[Sheet]) -> dict[int, _Game]:
     """For each game that is a copy, by its number, the game that stays."""
-    flips_in: Counter[int] = Counter()
-    for game in games:
-        flips_in[game.sheet] += len(game.positions)
+    flips_in = _flips_by_sheet(games)
 
     def preference(number: int) -> tuple[int, int, int]:
         game = games[number]
@@ -121,16 +138,27 @@ def _originals(games: Sequence[_Game], sheets: Sequence[Sheet]) -> dict[int, _Ga
 def _note_twins(games: Sequence[_Game], log: pd.DataFrame, sheets: Sequence[Sheet], ledger: Ledger) -> None:
     """Games that stay, though they are the same flip for flip, or bear the same label from the board."""
     first_with: dict[Hashable, _Game] = {}
-    twins = []
+    alike = []
     for game in games:
+        first = first_with.setdefault(game.label if game.is_from_the_board else (game.positions, game.faces), game)
+        if first is not game:
+            alike.append((game, first))
+    games_on = Counter(game.pairs for game in games)
+    alike_on = Counter(game.pairs for game, _ in alike)
+    flips_alike_in: Counter[tuple[int, int]] = Counter()
+    for game, first in alike:
+        flips_alike_in[game.sheet, first.sheet] += len(game.positions)
+    flips_in = _flips_by_sheet(games)
+
+    def is_telling(game: _Game, first: _Game) -> bool:
         if game.is_from_the_board:
-            first = first_with.setdefault(game.label, game)
-        elif len(game.positions) >= _TELLING_FLIPS:
-            first = first_with.setdefault((game.positions, game.faces), game)
-        else:
-            continue
-        if first is not game and (first.sheet != game.sheet or game.is_from_the_board or game.pairs >= _TELLING_PAIRS):
-            twins.append((game, first))
+            return True
+        if game.sheet != first.sheet and flips_alike_in[game.sheet, first.sheet] == flips_in[game.sheet]:
+            return flips_in[game.sheet] >= _TELLING_FLIPS
+        is_beyond_chance = alike_on[game.pairs] > _TIMES_CHANCE * _same_deals(games_on[game.pairs], game.pairs)
+        return is_beyond_chance and len(game.positions) >= _TELLING_FLIPS
+
+    twins = [(game, first) for game, first in alike if is_telling(game, first)]
     if twins:
         copy, original = (f"{game_name(log.iloc[game.span])} in {sheets[game.sheet].name}" for game in twins[0])
         files = first_few(sheets[game.sheet].name for game, _ in twins[1:])

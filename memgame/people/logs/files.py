@@ -5,6 +5,7 @@ import functools
 import re
 import unicodedata
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -81,10 +82,13 @@ def _members_of(archive: zipfile.ZipFile) -> list[File]:
 
     members = [member for member in archive.infolist() if not member.is_dir()]
     paths = [PurePosixPath(unicodedata.normalize("NFC", member.filename).replace("\\", "/")) for member in members]
-    return [
-        File(str(path), member.file_size, functools.partial(unpacked, member, str(path)))
-        for member, path in zip(members, paths, strict=True)
-    ]
+    files = []
+    uses: Counter[PurePosixPath] = Counter()  # Unlike a folder, a zip can hold two files of one name.
+    for member, path in zip(members, paths, strict=True):
+        uses[path] += 1
+        name = str(path if uses[path] == 1 else path.with_stem(f"{path.stem} ({uses[path]})"))
+        files.append(File(name, member.file_size, functools.partial(unpacked, member, name)))
+    return files
 
 
 def _logs_among(files: list[File], folder: Path, ledger: Ledger) -> list[File]:

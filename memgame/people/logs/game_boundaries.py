@@ -7,6 +7,7 @@ import pandas as pd
 
 from memgame.people.logs.columns import AS_TYPED, IS_SECOND
 from memgame.people.logs.faults import Faults
+from memgame.people.logs.options import column_option
 
 KEYS = ("file", "player", "condition", "game")
 _OF_A_FLIP = {"move", "flip", "position", "face", "pair", "match", "mover", "row", "column", IS_SECOND, AS_TYPED}
@@ -82,12 +83,14 @@ def _check_counter(column: pd.Series, counts: np.ndarray, begins: np.ndarray, fa
     last_counts = counts[np.roll(begins, -1)]
     starts_late = begins & (counts > 1) & ~np.isin(counts - 1, last_counts)
     expected[starts_late] = 1
-    why = "a row is missing, repeated or out of order, or an earlier row's player, condition or game is mistyped"
-    faults.add_where(
-        counts != expected,
-        column.index,
-        lambda flip: f"{column.name} is {counts[flip]} where {expected[flip]} should come: {why}",
-    )
+
+    def cause(flip: int) -> str:
+        why = "a row is missing, repeated or out of order, or an earlier row's player, condition or game is mistyped"
+        if counts[flip] == first_count[flip] and place[flip] > 3:
+            why += f"; if the game numbers start again here, give {column_option('game', None)}"
+        return f"{column.name} is {counts[flip]} where {expected[flip]} should come: {why}"
+
+    faults.add_where(counts != expected, column.index, cause)
 
 
 def _counts_flips(counts: np.ndarray, place: np.ndarray) -> bool:

@@ -11,6 +11,7 @@ HeaderOf: TypeAlias = Mapping[str, str | None]
 OF_A_CARD = ("position", "face", "pair")
 MARKS = ("hinted", "reshuffled")
 GRID = ("row", "column")
+MORE_OF_PLAYER = "player, part"  # With a number, for each further column that helps to name the player.
 
 # For each native column, the headers that are taken for it, best first.
 _ALIASES = {
@@ -66,6 +67,9 @@ def checked_mapping(columns: Mapping[str, Any] | None) -> HeaderOf:
             raise ValueError(f"columns: {name!r} is not one of {', '.join(_ALIASES)}")
         if name in OF_A_CARD and isinstance(header, list | tuple) and len(header) == 2:
             mapping[f"{name}1"], mapping[f"{name}2"] = header
+        elif name == "player" and isinstance(header, list | tuple) and header:
+            mapping[name], *others = header
+            mapping |= {f"{MORE_OF_PLAYER} {number}": other for number, other in enumerate(others, start=2)}
         else:
             mapping[name] = header
     return mapping
@@ -78,14 +82,15 @@ def _is_written_backward(entries: Sequence[tuple[Any, Any]]) -> bool:
 
 
 def recognised(headers: Sequence[str], mapping: HeaderOf) -> dict[str, int]:
-    """The place of each native column that is present."""
+    """The place of each native column that is present. The mapping goes first, but a folder's files may differ."""
     plains = [plain(header) for header in headers]
     named = {name: plain(header) for name, header in mapping.items() if header is not None}
     places = {name: plains.index(header) for name, header in named.items() if header in plains}
     for name, aliases in _ALIASES.items():
         found = [plains.index(alias) for alias in aliases if alias in plains]
         free = [place for place in found if place not in places.values()]
-        if free and name not in mapping:
+        is_denied = name in mapping and mapping[name] is None
+        if free and name not in places and not is_denied:
             places[name] = free[0]
     return places
 

@@ -26,7 +26,7 @@ def sheet_of_json(name: str, text: str, is_header: IsHeader, ledger: Ledger) -> 
         row_word = "line"
     check_rows(name, len(records))
     headers = list(dict.fromkeys(key for record in records.values() for key in record))
-    if not headers or len(headers) > _MOST_KEYS:
+    if not headers or len(headers) > _MOST_KEYS or (len(records) == 1 and not is_header(headers)):
         raise NoHeader(f"{name}: no flips were found; a log is {_SHAPE}")
     if not is_header(headers):
         raise no_header(name, [headers])
@@ -42,9 +42,19 @@ def _records_in(value: Any, shared: Record | None = None) -> list[Record]:
         return []
     lists = [key for key, item in value.items() if isinstance(item, list) and item and isinstance(item[0], dict)]
     if len(lists) != 1:
-        return [(shared or {}) | value]
-    fields = {key: item for key, item in value.items() if key != lists[0]}
-    return _records_in(value[lists[0]], (shared or {}) | fields)
+        return [_joined(shared or {}, value)]
+    fields: Record = {}
+    for key, item in value.items():
+        if isinstance(item, dict):
+            fields |= {f"{key}_{inner_key}": inner for inner_key, inner in item.items()}
+        elif key != lists[0]:
+            fields[key] = item
+    return _records_in(value[lists[0]], _joined(shared or {}, fields))
+
+
+def _joined(outer: Record, inner: Record) -> Record:
+    """Where the two disagree, the outer value is kept under another key."""
+    return outer | inner | {f"outer_{key}": value for key, value in outer.items() if inner.get(key, value) != value}
 
 
 def _records_by_line(name: str, text: str, why_not_json: ValueError, ledger: Ledger) -> dict[int, Record]:

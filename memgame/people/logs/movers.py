@@ -10,6 +10,7 @@ from memgame.people.logs.options import option
 from memgame.people.logs.sheets import Sheet, as_text, each_distinct
 
 _WATCHED = ("computer", "hint")
+MACHINES = ("computer", "robot", "bot", "cpu", "opponent")
 _WORDS_FOR_THE_PERSON = ("", "player", "person", "human", "participant", "subject", "student", "child", "user", "me")
 
 
@@ -52,6 +53,8 @@ def with_movers(
         elif (is_unknown := _is_unknown(flips, movers)).any():
             _doubt_movers(sheet, flips, place, flips.mover[is_unknown], ledger)
     if "hinted" in flips and flips["hinted"].dtype == bool:
+        if flips["hinted"].all():
+            ledger.note("every flip is marked as hinted; for no hint, use a blank, False or 0", sheet.name)
         is_hinted = flips["hinted"].to_numpy() & is_own(flips, place)
         flips = flips.assign(mover=np.where(is_hinted, "hint", flips.get("mover", "player"))).drop(columns="hinted")
     return flips
@@ -60,7 +63,7 @@ def with_movers(
 def _doubt_movers(sheet: Sheet, flips: pd.DataFrame, place: np.ndarray, unknown: pd.Series, ledger: Ledger) -> None:
     if has_rivals(flips, place):
         everyone = list(flips.mover[is_own(flips, place)].unique())
-        likeliest = next((name for name in everyone if name not in set(unknown)), everyone[0])
+        likeliest = min(everyone, key=lambda name: (_folded(name) in MACHINES, name in set(unknown)))
         raise LogError(
             f"{sheet.name}: the movers are {first_few(map(repr, everyone))}, and only one of them can be fitted; "
             f"say who the person is with, for example, {option('person', likeliest)}"

@@ -45,8 +45,9 @@ def option(name: str, value: str) -> str:
     return f"{name}={value!r} (--{name.replace('_', '-')} {_as_one_word(value)})"
 
 
-def column_option(name: str, header: str | None) -> str:
-    return f"columns={ {name: header} } (--column {name} {_as_one_word(header or '')})"
+def column_option(name: str, *headers: str | None) -> str:
+    flags = " ".join(f"--column {name} {_as_one_word(header or '')}" for header in headers)
+    return f"columns={ {name: list(headers) if headers[1:] else headers[0]} } ({flags})"
 
 
 def _as_one_word(text: str) -> str:

@@ -55,7 +55,10 @@ def is_generic(name: str) -> bool:
 def _place_in_workbook(sheet: Sheet, of_file: Place, titles: Sequence[str], uses: Counter[frozenset[str]]) -> Place:
     of_sheet = Place(sheet.title, "sheet")
     are_shared = uses[frozenset(titles)] > 1
-    choice = f"give {option('player_from', 'sheet')} or {option('player_from', of_file.source)}"
+    choice = (
+        f"give {option('player_from', of_file.source)} if a workbook is one person's, {option('player_from', 'sheet')} "
+        f"if a title is, or {option('player_from', 'path')} if every sheet is another's"
+    )
     as_one = f"the sheets of a workbook are taken as one player's; to settle it, {choice}"
     as_several = f"each sheet of a workbook is taken as another player's; to settle it, {choice}"
     if not all(map(is_generic, titles)):

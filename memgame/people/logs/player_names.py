@@ -10,7 +10,7 @@ from memgame._text import counted, first_few
 from memgame.people.logs.errors import LogError
 from memgame.people.logs.ledger import Ledger
 from memgame.people.logs.options import option
-from memgame.people.logs.places import places_of
+from memgame.people.logs.places import is_generic, places_of
 from memgame.people.logs.sheet_games import BEGINS
 from memgame.people.logs.sheets import Sheet
 
@@ -28,13 +28,12 @@ def with_players(
     logged = log.player if "player" in log else pd.Series(None, log.index, object)
     number = log[SHEET].to_numpy()
     if player_from == "column":
-        if (is_missing := logged.isna().to_numpy()).any():
-            name = sheets[number[is_missing.argmax()]].name
-            raise LogError(f"{name}: player_from is 'column', but there is no player column")
-        return log.assign(**{NAMED_BY: "column"})
-
-    by_place = np.full(len(log), True) if player_from else _lacks_a_name(logged, number, sheets, ledger)
-    places = places_of(sheets, root, player_from)
+        if "player" not in log:
+            raise LogError("player_from is 'column', but there is no player column")
+        by_place = (logged.fillna("") == "").to_numpy()
+    else:
+        by_place = np.full(len(log), True) if player_from else _lacks_a_name(logged, number, sheets, ledger)
+    places = places_of(sheets, root, None if player_from == "column" else player_from)
     for used in np.unique(number[by_place]):
         if places[used].doubt:
             ledger.note(places[used].doubt, sheets[used].file)
@@ -65,20 +64,32 @@ def _lacks_a_name(logged: pd.Series, number: np.ndarray, sheets: Sequence[Sheet]
 
 def doubt_names(log: pd.DataFrame, sheets: Sequence[Sheet], player_from: str | None, ledger: Ledger) -> None:
     """Note where one name may be two people, or two names one person."""
+    games = log[log[BEGINS]]
+    for name in ("player", "condition"):
+        if name in log:
+            _doubt_spellings(games[name], ledger)
     if "player" not in log:
         return
-    games = log[log[BEGINS]]
     names = list(games.player.unique())
     if "" in names and len(names) > 1:
         nameless = counted(int((games.player == "").sum()), "game")
         ledger.note(f"the player is blank in {nameless}; the blank is taken as one more person")
-    spellings = defaultdict(list)
-    for name in names:
-        spellings[" ".join(_ungarbled(name).casefold().split())].append(name)
-    if alike := [" and ".join(map(repr, group)) for group in spellings.values() if len(group) > 1]:
-        ledger.note(f"names that are nearly alike are taken as different people: {first_few(alike)}")
     if player_from is None and NAMED_BY in log:
-        _doubt_shared_names(games.assign(file=[sheets[number].file for number in games[SHEET]]), ledger)
+        sources = [_source_of(sheets[number], by) for number, by in zip(games[SHEET], games[NAMED_BY], strict=True)]
+        _doubt_shared_names(games.assign(file=sources), ledger)
+
+
+def _doubt_spellings(values: pd.Series, ledger: Ledger) -> None:
+    spellings = defaultdict(list)
+    for value in values.dropna().unique():
+        spellings[" ".join(_ungarbled(value).casefold().split())].append(value)
+    if alike := [" and ".join(map(repr, group)) for group in spellings.values() if len(group) > 1]:
+        ledger.note(f"{values.name}s whose names are nearly alike are taken as different: {first_few(alike)}")
+
+
+def _source_of(sheet: Sheet, named_by: str) -> str:
+    """The sheets of a workbook count as one file if they seem to be occasions, and not, say, schools."""
+    return sheet.name if named_by == "column" and not is_generic(sheet.title) else sheet.file
 
 
 def _ungarbled(name: str) -> str:
@@ -96,8 +107,10 @@ def _doubt_shared_names(games: pd.DataFrame, ledger: Ledger) -> None:
         return
     examples = [f"{name!r} in {first_few(its.file, most=3)}" for name, its in shared.groupby("player", sort=False)]
     more = f"; and {counted(len(examples) - 3, 'more name')}" if len(examples) > 3 else ""
+    has_folders = shared.file.str.rpartition("/")[0].nunique() > 1
+    by_folder = f", or with {option('player_from', 'folder')} if each folder is one person's" if has_folders else ""
     ledger.note(
         f"one name in several files is taken as one person: {'; '.join(examples[:3])}{more}. "
         f"Confirm it with {option('player_from', shared[NAMED_BY].iloc[0])}, or tell the people apart with "
-        f"{option('player_from', 'path')} or {option('player_from', 'folder')}"
+        f"{option('player_from', 'path')} if each file or sheet is one person's{by_folder}"
     )

@@ -18,7 +18,7 @@ from memgame.cards import Game
 from memgame.people.logs.duplicates import without_duplicates
 from memgame.people.logs.errors import LogError, warn
 from memgame.people.logs.files import check_rows, is_folder
-from memgame.people.logs.headers import MARKS, is_header
+from memgame.people.logs.headers import is_header, plain
 from memgame.people.logs.ledger import Ledger
 from memgame.people.logs.opening import sheets_at
 from memgame.people.logs.options import Options, checked_options
@@ -51,8 +51,9 @@ def read_log(
     Args:
         source: the file, the folder, the zip or the DataFrame.
         columns: the log's own headers for native columns, such as {"position": "Card"}. For a row to a move, give two,
-            as in {"position": ["First", "Second"]}. None says that the log has no such column. Name a column as
-            "hinted" or "reshuffled" if it marks the flips that followed a hint, or the moves beside a reshuffle.
+            as in {"position": ["First", "Second"]}. None says that the log has no such column. A player may be
+            named by several, as in {"player": ["School", "Number"]}. Name a column as "hinted" or "reshuffled" if it
+            marks the flips that followed a hint, or the moves beside a reshuffle.
         pairs: the size of the deck, where the log does not state it.
         errors: "raise" to stop at a game or file that cannot be read, or "skip" to leave it out.
         player_from: what names the player: "column", "sheet", "file", "folder" or "path". By default it is the first
@@ -136,10 +137,10 @@ def _games_in(
 
 def _check_options_were_used(log: pd.DataFrame, options: Options, ledger: Ledger) -> None:
     """These options need not fit every file, so a mistyped one would otherwise pass in silence."""
-    for mark in MARKS:
-        header = options.mapping.get(mark)
-        if header is not None and all(role.role != mark for role in ledger.roles):
-            raise LogError(f"no file has the column {header!r} for {mark}")
+    used = {(role.role, plain(role.header)) for role in ledger.roles}
+    for name, header in options.mapping.items():
+        if header is not None and (name, plain(header)) not in used:
+            raise LogError(f"no file has the column {header!r} for {name}")
     if options.persons and "logged_mover" not in log:
         if "mover" not in log:
             raise LogError("person is given, but the log has no mover column; name it with columns or --column")

@@ -97,8 +97,6 @@ class LoggedDeal:
                 table.flip(places[position])
             except IllegalMove as error:
                 cause = str(error).replace(f"position {places[position]}", f"position {position}")
-                if 2 * table.scores[0] == len(seen_cards):
-                    cause += "; if a new game begins here, add a game or a move column"
                 is_face_up = flip % 2 == 1 and position == self.positions[flip - 1]
                 raise self.error(flip, cause, cards_moved=not is_face_up) from None
             if self.matches and flip % 2 == 1:

@@ -39,6 +39,7 @@ def _games_of(sheet: Sheet, options: Options, ledger: Ledger, has_subject: bool)
     flips = flips_of(sheet, options.mapping, faults, ledger)
     if has_subject and (flips.player == "").nunique() > 1:
         raise sheet.error((flips.player == "").idxmax(), "the player is blank here, and filled in elsewhere")
+    marks_games = bool({"game", "move", "flip"} & set(flips))
     flips, begins = split_games(flips, faults)
     flips[BEGINS] = begins
     flips["pairs"] = decks.stated_sizes(flips, begins, options.pairs, faults)
@@ -46,7 +47,7 @@ def _games_of(sheet: Sheet, options: Options, ledger: Ledger, has_subject: bool)
     flips = flips.assign(**added)
     # Faces that match in one game are evidence in the others, so those are examined again without the faulty ones.
     while len(flips := _without_faulty_games(flips, faults, ledger)):
-        evidence, doubts = _examined(flips, faults)
+        evidence, doubts = _examined(flips, marks_games, faults)
         if not faults.causes:
             for doubt in doubts:
                 ledger.note(doubt, sheet.name)
@@ -61,9 +62,9 @@ def _game_numbers(flips: pd.DataFrame, begins: np.ndarray) -> np.ndarray:
     return numbers.astype(str).to_numpy()
 
 
-def _examined(flips: pd.DataFrame, faults: Faults) -> tuple[decks.Evidence, list[str]]:
+def _examined(flips: pd.DataFrame, marks_games: bool, faults: Faults) -> tuple[decks.Evidence, list[str]]:
     begins = flips[BEGINS].to_numpy()
-    advice = functools.cache(lambda: suspicions.advice_on_moved_cards(flips, places_in_game(begins)))
+    advice = functools.cache(lambda: suspicions.advice_on_moved_cards(flips, places_in_game(begins), marks_games))
     evidence = decks.examined(flips, begins, faults, advice)
     spans = spans_of(begins)
     has_whole_moves = np.array([(span.stop - span.start) % 2 == 0 for span in spans])
@@ -113,7 +114,8 @@ def _completed(
 ) -> pd.DataFrame:
     begins = flips[BEGINS].to_numpy()
     place = places_in_game(begins)
-    for doubt in suspicions.doubts_about(flips, place, options.mapping):
+    player_header = suspicions.player_header(sheet, options.mapping)
+    for doubt in suspicions.doubts_about(flips, place, options.mapping, player_header):
         ledger.note(doubt, sheet.name)
     sizes = decks.deck_sizes(flips.pairs.to_numpy()[begins], evidence, sheet.name, ledger)
     flips = flips.assign(pairs=sizes[begins.cumsum() - 1], move=place // 2 + 1)

@@ -41,16 +41,28 @@ def _share_of_ascii(text: str) -> float:
 
 
 def sheet_of_text(name: str, text: str, is_header: IsHeader, ledger: Ledger) -> Sheet:
-    check_rows(name, max(text.count("\n"), text.count("\r")) - TITLE_ROWS)
+    lines = max(text.count("\n"), text.count("\r"))
+    check_rows(name, lines - TITLE_ROWS)
     try:
-        rows = list(_rows_of(text, _delimiter_of(name, text[:_TITLE_CHARACTERS], is_header)))
+        delimiter = _delimiter_of(name, text[:_TITLE_CHARACTERS], is_header)
+        rows = list(_rows_of(text, delimiter))
     except csv.Error as error:
         raise LogError(f"{name} is not a table ({error}); look for a quotation mark that is never closed") from None
     header_number = next(number for number, row in enumerate(rows, start=1) if is_header(row))
+    if lines - text.endswith(("\n", "\r")) >= len(rows):
+        _check_no_cell_holds_rows(name, rows, delimiter, width=len(rows[header_number - 1]))
     if text.endswith(_HALF_A_CHARACTER) and len(rows) > header_number:
         ledger.leave_out(name, f"row {len(rows)}", "the file ends in the middle of a character")
         rows.pop()
     return sheet_of_rows(name, rows[header_number - 1], rows[header_number:], range(header_number + 1, len(rows) + 1))
+
+
+def _check_no_cell_holds_rows(name: str, rows: list[Row], delimiter: str, width: int) -> None:
+    """A stray quotation mark makes one cell of all that follows, which may leave nothing else amiss."""
+    for number, row in enumerate(rows, start=1):
+        later_lines = [line for cell in row for line in cell.splitlines()[1:]]
+        if any(line.count(delimiter) >= width - 1 for line in later_lines):
+            raise LogError(f"{name}, row {number}: a quotation mark is not closed, and swallows the rows below it")
 
 
 def _delimiter_of(name: str, start: str, is_header: IsHeader) -> str:
