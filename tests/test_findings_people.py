@@ -1,4 +1,4 @@
-"""What notebooks 12 to 12c say of the estimates, against hand results and players whose memory is known."""
+"""What notebooks 12 to 12d say of the estimates, against hand results and players whose memory is known."""
 
 import math
 from pathlib import Path
@@ -9,7 +9,15 @@ import pytest
 
 import memgame as mg
 from memgame.cards import PaperPlayer, play_many
-from memgame.people import CapacityPlayer, DecayPlayer, compare_conditions, compare_models, games_needed, log_of
+from memgame.people import (
+    CapacityPlayer,
+    DecayPlayer,
+    HabitsPlayer,
+    compare_conditions,
+    compare_models,
+    games_needed,
+    log_of,
+)
 
 DATA = Path(__file__).parents[1] / "data"
 CLASS_MEMORY = mg.Memory(m1=0.8, m2=0.9, m3=0.9, m4=0.6)
@@ -92,3 +100,14 @@ def test_one_mean_length_fits_values_of_m3_that_are_far_apart():
     length = mg.exact(8, TYPICAL).mean
     assert mg.exact(8, mg.Memory(1, 1, 0.39, 1)).mean == pytest.approx(length, abs=0.3)
     assert mg.exact(8, mg.Memory(0, 0, 0.55, 0)).mean == pytest.approx(length, abs=0.3)
+
+
+def test_180_games_show_a_lone_habit():
+    player = HabitsPlayer(5, CLASS_MEMORY, last_move=0.3)
+    assert mg.fit(games_of(player, 180, seed=1), "habits").last_move_high.item() < 1
+
+
+def test_people_who_differ_seem_to_have_the_habit_of_revisiting():
+    kinds = [DecayPlayer(5, mg.Memory(0.8, explore, 0.9, explore)) for explore in (0, 1)]
+    log = pd.concat(games_of(kind, 200, seed, player=seed) for seed, kind in enumerate(kinds))
+    assert mg.fit(log, "habits").revisits_low.item() > 1

@@ -105,6 +105,12 @@ def _existing(name: str, value: Any) -> str:
     return path
 
 
+def _player_source(name: str, value: Any) -> str:
+    from memgame.people.logs.options import PLAYER_SOURCES  # Late, since it loads pandas and SciPy.
+
+    return _checks.one_of(name, value, PLAYER_SOURCES)
+
+
 def file_part(text: str) -> str:
     """The path in "mine.py:Hasty", or else the whole text."""
     return re.sub(r"(?<=\.py):\w+$", "", text)
@@ -137,6 +143,8 @@ _CHECKS: dict[str, Check] = {
     "out": _optional(_path),
     "log": _optional(_existing),
     "by": _optional(_text),
+    "errors": lambda name, value: _checks.one_of(name, value, ("raise", "skip")),
+    "player_from": _optional(_player_source),
     "players": _whole(20, 100_000),
 }
 
