@@ -24,10 +24,7 @@ _LABELS = "id|code|name|number|num|no|nr"
 _THINGS = re.compile(r"deck|board|layout|deal|seed|stim|theme|card|pair|cond|task|item|set|date|clock|start|stamp")
 _SPEAKS_OF = {
     "hinted": (re.compile(r"hint|help|suggest|assist|^cued?$"), "hints, but hinted flips are fitted as the person's"),
-    "reshuffled": (
-        re.compile(r"shuffle|redeal|board(change|reset)"),
-        "reshuffles, but no card is taken to move",
-    ),
+    "reshuffled": (re.compile(r"shuffle|redeal|board(change|reset)"), "reshuffles, but no card is taken to move"),
 }
 _MACHINES = [spelling for word in MACHINES for spelling in (word, word.title(), word.upper())]
 

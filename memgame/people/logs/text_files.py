@@ -14,7 +14,7 @@ from memgame.people.logs.ledger import Ledger
 from memgame.people.logs.sheets import TITLE_ROWS, IsHeader, Row, Sheet, no_header, sheet_of_rows
 
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # These put zero bytes into any header.
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # These have a zero byte in every Latin letter.
 _BEYOND_ASCII = bytes(range(128, 256))
 _HALF_A_CHARACTER = "\ufffd"
 _TITLE_CHARACTERS = 100_000
@@ -22,7 +22,7 @@ _DELIMITERS = ",;\t|"
 
 
 def decoded(name: str, contents: bytes) -> str:
-    is_wide = b"\0" in contents[:200]
+    is_wide = contents[:4000].rstrip(b"\0").count(0) >= len("position")
     # A write that was cut short can end inside a character, which says nothing about the encoding.
     evidence = contents if is_wide else contents.rstrip(_BEYOND_ASCII)
     encodings = _WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS
