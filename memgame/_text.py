@@ -11,6 +11,12 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
+def form_for_interval(low: float, high: float, form: str = ".2f") -> str:
+    """The format, or one with more decimals if the interval would seem to have no width."""
+    forms = [form, *(f".{decimals}f" for decimals in range(3, 7))]
+    return next((form for form in forms if format(low, form) != format(high, form)), form)
+
+
 def first_few(names: Iterable[str], most: int = 5) -> str:
     """Such as "a, b and c", or "a, b, c, d, e and 20 more"."""
     shown = list(dict.fromkeys(names))

@@ -88,3 +88,11 @@ def test_a_name_cannot_steer_the_terminal(fit, class_log, tmp_path, by):
     log.to_csv(tmp_path / "log.csv", index=False)
     printed = fit(tmp_path / "log.csv", "--by", by)
     assert "\x1b" not in printed.out + printed.err
+
+
+def test_a_narrow_interval_is_not_shown_with_no_width(fit, tmp_path):
+    log_of(mg.cards.play_many(8, mg.cards.PaperPlayer(), 150, seed=1)).to_csv(tmp_path / "log.csv", index=False)
+    printed = fit(tmp_path / "log.csv", "--report", tmp_path / "report.html").out
+    for text in (printed, (tmp_path / "report.html").read_text(encoding="utf-8")):
+        assert "to 1.000)" in text
+        assert "(1.00 to 1.00)" not in text

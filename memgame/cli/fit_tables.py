@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from memgame._text import first_few, terminal_text
+from memgame._text import first_few, form_for_interval, terminal_text
 from memgame.people.fitting.models import PARAMETERS
 
 _WIDTH = 80
@@ -89,8 +89,9 @@ def _column(estimates: pd.DataFrame, name: str) -> list[str]:
 def _with_interval(value: float, low: float, high: float) -> str:
     if math.isnan(low):
         return "?"
-    shown = "?" if math.isnan(value) else f"{value:.2f}"
-    return f"{shown} ({low:.2f} to {high:.2f})"
+    form = form_for_interval(low, high)
+    shown = "?" if math.isnan(value) else f"{value:{form}}"
+    return f"{shown} ({low:{form}} to {high:{form}})"
 
 
 def _table(table: pd.DataFrame, grouped: bool = True) -> str:

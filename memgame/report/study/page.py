@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from memgame._files import write_atomically
-from memgame._text import counted
+from memgame._text import counted, form_for_interval
 from memgame._version import __version__
 from memgame.people import LogSummary
 from memgame.people.fitting.models import PARAMETERS
@@ -61,7 +61,7 @@ def _template(log: Path) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"sections": sections, "FOLDS": analysis.FOLDS}
+    environment.globals |= {"sections": sections, "FOLDS": analysis.FOLDS, "form_for_interval": form_for_interval}
     environment.filters |= {
         "counted": counted,
         "label": wording.label,
