@@ -1,7 +1,7 @@
 """Put counts and lists into words, and keep users' text as text wherever it is shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -22,7 +22,20 @@ def first_few(names: Iterable[str], most: int = 5) -> str:
     shown = list(dict.fromkeys(names))
     if len(shown) > most:
         shown[most:] = [f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return with_and(shown)
+
+
+def with_and(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def names_by_remark(names: Iterable[str], notes: Iterable[str]) -> dict[str, list[str]]:
+    """Each distinct remark, with the names whose notes have it. A note joins its remarks with semicolons."""
+    names_with: dict[str, list[str]] = {}
+    for name, note in zip(names, notes, strict=True):
+        for remark in filter(None, note.split("; ")):
+            names_with.setdefault(remark, []).append(name)
+    return names_with
 
 
 def markdown_text(text: str) -> str:

@@ -18,6 +18,7 @@ from memgame.cli import fit_by_player, fit_tables
 from memgame.cli.printing import note, print_table
 from memgame.memory import READINGS
 from memgame.people.fitting.estimate import column_named
+from memgame.people.logs.options import ON_DUPLICATES, ON_ERRORS, PLAYER_SOURCES
 
 EXAMPLES = [
     "memgame fit flips.csv --by condition",
@@ -56,15 +57,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--pairs", type=int, metavar="N", help="the size of the deck, if the log does not state it")
     add(
         "--errors",
-        choices=("raise", "skip"),
+        choices=ON_ERRORS,
         default="raise",
         help="stop at a game or file that cannot be read (the default), or leave it out and list it",
     )
-    add("--player-from", choices=("column", "sheet", "file", "folder", "path"), help="what names the player")
+    add("--player-from", choices=PLAYER_SOURCES, help="what names the player")
     add("--person", nargs="+", action="extend", metavar="MOVER", help="the values of mover that are the person")
     add(
         "--duplicates",
-        choices=("drop", "keep"),
+        choices=ON_DUPLICATES,
         default="drop",
         help="count a game that is there twice once (the default), or each time",
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from memgame._text import first_few, form_for_interval, terminal_text
+from memgame._text import first_few, form_for_interval, names_by_remark, terminal_text
 from memgame.people.fitting.models import PARAMETERS
 
 _WIDTH = 80
@@ -73,11 +73,8 @@ def _parameter_by_parameter(estimates: pd.DataFrame, model: str) -> Iterator[str
 
 def _notes(estimates: pd.DataFrame) -> Iterator[str]:
     """Each once, with those to whom it applies."""
-    groups_with: dict[str, list[str]] = {}
-    for group, note in (estimates.note + "; " + estimates.pooled_note).items():
-        for remark in filter(None, note.split("; ")):
-            groups_with.setdefault(remark, []).append(_name(group))
-    for remark, groups in groups_with.items():
+    notes = estimates.note + "; " + estimates.pooled_note
+    for remark, groups in names_by_remark(map(_name, notes.index), notes).items():
         whom = "" if len(groups) == len(estimates) else f" ({first_few(groups)})"
         yield _wrapped(remark + whom, "note: ")
 

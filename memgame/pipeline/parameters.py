@@ -105,10 +105,10 @@ def _existing(name: str, value: Any) -> str:
     return path
 
 
-def _player_source(name: str, value: Any) -> str:
-    from memgame.people.logs.options import PLAYER_SOURCES  # Late, since it loads pandas and SciPy.
+def _option_of_reader(name: str, value: Any) -> str:
+    from memgame.people.logs.options import ON_ERRORS, PLAYER_SOURCES  # Late, since it loads pandas and SciPy.
 
-    return _checks.one_of(name, value, PLAYER_SOURCES)
+    return _checks.one_of(name, value, {"errors": ON_ERRORS, "player_from": PLAYER_SOURCES}[name])
 
 
 def file_part(text: str) -> str:
@@ -143,8 +143,8 @@ _CHECKS: dict[str, Check] = {
     "out": _optional(_path),
     "log": _optional(_existing),
     "by": _optional(_text),
-    "errors": lambda name, value: _checks.one_of(name, value, ("raise", "skip")),
-    "player_from": _optional(_player_source),
+    "errors": _option_of_reader,
+    "player_from": _optional(_option_of_reader),
     "players": _whole(20, 100_000),
 }
 

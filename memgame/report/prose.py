@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 from IPython.display import display
 
-from memgame._text import markdown_text
+from memgame._text import markdown_text, with_and
 
 
 def say(text: str) -> None:
@@ -37,10 +37,7 @@ def listed(items: Iterable[object], form: str = "{}") -> str:
     '1.0, 2.5 and 3.0'
     """
     words = [form.format(item) for item in items]
-    if not words:
-        return "none"
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    return with_and(words) if words else "none"
 
 
 def show_table(table: pd.DataFrame) -> None:

@@ -7,6 +7,8 @@ from memgame import _checks
 from memgame.cards.table import MAX_PAIRS
 from memgame.people.logs.headers import HeaderOf, checked_mapping
 
+ON_ERRORS = ("raise", "skip")
+ON_DUPLICATES = ("drop", "keep")
 PLAYER_SOURCES = ("column", "sheet", "file", "folder", "path")
 
 
@@ -33,10 +35,10 @@ def checked_options(
     return Options(
         mapping=checked_mapping(columns),
         pairs=None if pairs is None else _checks.whole("pairs", pairs, 1, MAX_PAIRS),
-        skips=_checks.one_of("errors", errors, ("raise", "skip")) == "skip",
+        skips=_checks.one_of("errors", errors, ON_ERRORS) == "skip",
         player_from=None if player_from is None else _checks.one_of("player_from", player_from, PLAYER_SOURCES),
         persons=frozenset(str(name).strip().casefold() for name in persons),
-        keeps_duplicates=_checks.one_of("duplicates", duplicates, ("drop", "keep")) == "keep",
+        keeps_duplicates=_checks.one_of("duplicates", duplicates, ON_DUPLICATES) == "keep",
     )
 
 

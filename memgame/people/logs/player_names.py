@@ -27,19 +27,21 @@ def with_players(
     """The log of several sheets, or of a folder, with a player for every flip."""
     logged = log.player if "player" in log else pd.Series(None, log.index, object)
     number = log[SHEET].to_numpy()
-    if player_from == "column":
-        if "player" not in log:
-            raise LogError("player_from is 'column', but there is no player column")
-        by_place = (logged.fillna("") == "").to_numpy()
+    if player_from == "column" and "player" not in log:
+        raise LogError("player_from is 'column', but there is no player column")
+    is_nameless = (logged.fillna("") == "").to_numpy()
+    if player_from is None:
+        _doubt_blanks(logged, number, sheets, ledger)
+        by_place = is_nameless | _shares_the_default_name(logged, number, sheets, ledger)
     else:
-        by_place = np.full(len(log), True) if player_from else _lacks_a_name(logged, number, sheets, ledger)
+        by_place = is_nameless | (player_from != "column")
     places = places_of(sheets, root, None if player_from == "column" else player_from)
     for used in np.unique(number[by_place]):
         if places[used].doubt:
             ledger.note(places[used].doubt, sheets[used].file)
     names, sources, _ = (np.array(field, object)[number] for field in zip(*places, strict=True))
     log = log.assign(player=logged.mask(by_place, names), **{NAMED_BY: np.where(by_place, sources, "column")})
-    if (logged[by_place].fillna("") != "").any():
+    if (by_place & ~is_nameless).any():
         log["logged_player"] = logged
     titles = np.array([sheet.title if sheet.has_siblings else "" for sheet in sheets], object)[number]
     if (by_place & (titles != "") & (titles != names)).any():
@@ -47,19 +49,24 @@ def with_players(
     return log
 
 
-def _lacks_a_name(logged: pd.Series, number: np.ndarray, sheets: Sequence[Sheet], ledger: Ledger) -> np.ndarray:
+def _doubt_blanks(logged: pd.Series, number: np.ndarray, sheets: Sequence[Sheet], ledger: Ledger) -> None:
     is_blank = (logged == "").to_numpy()
     for blank in np.intersect1d(number[is_blank], number[~is_blank]):
         ledger.note("the games that name no player are taken as one more person's", sheets[blank].name)
+
+
+def _shares_the_default_name(
+    logged: pd.Series, number: np.ndarray, sheets: Sequence[Sheet], ledger: Ledger
+) -> np.ndarray:
     has_default = (logged == DEFAULT_NAME).to_numpy()
     with_default = [sheets[each].name for each in np.unique(number[has_default])]
     if len(with_default) < 2:
-        return is_blank | logged.isna().to_numpy()
+        return np.zeros(len(logged), bool)
     ledger.note(
         f"{first_few(with_default)} share the board's default name {DEFAULT_NAME!r}, so their players are named after "
         f"their files or folders; if they are one person, give {option('player_from', 'column')}"
     )
-    return is_blank | logged.isna().to_numpy() | has_default
+    return has_default
 
 
 def doubt_names(log: pd.DataFrame, sheets: Sequence[Sheet], player_from: str | None, ledger: Ledger) -> None:

@@ -43,8 +43,8 @@ def _games_of(sheet: Sheet, options: Options, ledger: Ledger, has_subject: bool)
     flips, begins = split_games(flips, faults)
     flips[BEGINS] = begins
     flips["pairs"] = decks.stated_sizes(flips, begins, options.pairs, faults)
-    added = {} if "game" in flips else {"game": _game_numbers(flips, begins)}
-    flips = flips.assign(**added)
+    if "game" not in flips:
+        flips["game"] = _game_numbers(flips, begins)
     # Faces that match in one game are evidence in the others, so those are examined again without the faulty ones.
     while len(flips := _without_faulty_games(flips, faults, ledger)):
         evidence, doubts = _examined(flips, marks_games, faults)

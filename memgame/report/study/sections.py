@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from memgame._text import names_by_remark
 from memgame.people.fitting.models import PARAMETERS
 from memgame.report.study.analysis import Analysis
 from memgame.report.study.plots import UNIT, Axis, Interval, Row, axis_for, axis_with_zero
@@ -181,8 +182,4 @@ def reliability_plot(table: pd.DataFrame) -> Plot:
 
 def grouped_notes(notes: pd.Series) -> dict[str, list[str]]:
     """Each distinct remark in a column of notes, with the rows that have it."""
-    rows_with: dict[str, list[str]] = {}
-    for name, note in notes.items():
-        for remark in filter(None, note.split("; ")):
-            rows_with.setdefault(remark, []).append(label(name))
-    return rows_with
+    return names_by_remark(map(label, notes.index), notes)
