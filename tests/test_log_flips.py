@@ -187,3 +187,10 @@ def test_game_numbers_that_start_again_get_advice_that_works():
 def test_games_that_nothing_tells_apart_get_advice():
     with pytest.raises(LogError, match="add a game or a move column"):
         mg.read_log(LOG.drop(columns=["game", "move"]))
+
+
+def test_a_mistyped_position_is_named_in_a_log_with_a_row_to_a_move():
+    moves = [("[0, 0]", "[0, 1]", 0), ("[0, 0]", "[0, 2]", 1), ("[1, 0]", "[1, 1]", 0), ("[1, 1]", "[0, 1]", 1)]
+    log = pd.DataFrame([*moves, ("[1, 2]", "[1: 0]", 1)], columns=["position1", "position2", "match"])
+    with pytest.raises(LogError, match=r"row 4: the position '\[1: 0\]'"):
+        mg.read_log(log)

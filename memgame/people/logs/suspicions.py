@@ -86,8 +86,9 @@ def advice_on_moved_cards(flips: pd.DataFrame, place: np.ndarray, marks_games: b
 
 def card_too_many(game: pd.DataFrame, faults: Faults) -> str | None:
     """For a game that won every card but one. That is either a mistyped position, or a game cut short."""
-    spellings = game[AS_TYPED].drop_duplicates()
-    shapes = [re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", position)) for position in game.position[spellings.index]]
+    first_uses = game.drop_duplicates(AS_TYPED)
+    spellings = first_uses[AS_TYPED]
+    shapes = [re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", position)) for position in first_uses.position]
     counts = Counter(shapes)
     if len(shapes) > 3 and sorted(counts.values()) == [1, len(shapes) - 1]:
         odd = next(place for place, shape in enumerate(shapes) if counts[shape] == 1)
