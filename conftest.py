@@ -6,7 +6,7 @@ import matplotlib
 from hypothesis import settings
 
 sys.path.insert(0, str(Path(__file__).with_name("tests")))
-pytest_plugins = ["figure_checks"]
+pytest_plugins = ["figure_checks", "in_chromium"]
 
 # A progress bar on a slow machine would show up as a changed notebook output.
 os.environ["MEMGAME_PROGRESS"] = "0"

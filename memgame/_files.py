@@ -16,3 +16,17 @@ def write_atomically(path: Path, contents: bytes | str) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def checked_page_path(argument: str, path: str, example: str) -> Path:
+    """A place where an HTML page can be written."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise ValueError(f"{argument}: {path!r} is a folder; give a file's name, such as {example}")
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"{argument}: the page's name must end in .html, and {path!r} does not")
+    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        cause = f"{str(folder)!r} is not a folder open to writing"
+        raise ValueError(f"{argument}: {path!r} cannot be written, since {cause}")
+    return target

@@ -2,16 +2,23 @@
 
 import base64
 import os
+import sys
+import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memgame import _checks
-from memgame._pictures import encoded, read_picture
+from memgame._text import first_few
 
 MAX_PAIRS = 50
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+USUAL_PAIRS = 8
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
+_UNREADABLE_SUFFIXES = (".heic", ".heif", ".svg")
+_PICTURE_ADVICE = "save pictures as PNG or JPEG"
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 _PICTURE_SIZE = (240, 240)
 _USUAL = list("★♥♣♠♦☀☂☎✈✂♞♫⚑⚓❄✿☾✚⚡☯ABCDEFGHJKLMNPRSTUVWXYZ2345679")
 
@@ -23,15 +30,12 @@ class Face(NamedTuple):
     picture: str = ""
 
 
-def pairs_of(faces: Any) -> list[tuple[Face, Face]]:
-    """From None, a folder of pictures, a mapping of associated faces, or a list of faces and of couples of faces."""
-    if faces is None:
-        faces = _USUAL
-    elif isinstance(faces, str | os.PathLike):
-        faces = _pictures_in(faces)
-    elif isinstance(faces, Mapping):
-        faces = faces.items()
-    pairs = [_pair(item) for item in _checks.several("faces", faces)]
+Pair = tuple[Face, Face]
+
+
+def pairs_of(faces: Any) -> list[Pair]:
+    """From any of the forms that `Board` takes."""
+    pairs = [_pair(item) for item in _checks.several("faces", _items_of(faces))]
 
     pairs_with_name: Counter[str] = Counter()
     for first, second in pairs:
@@ -42,15 +46,89 @@ def pairs_of(faces: Any) -> list[tuple[Face, Face]]:
     return pairs
 
 
-def _pictures_in(folder: str | os.PathLike[str]) -> list[Path]:
-    if not Path(folder).is_dir():
-        raise ValueError(f"faces: {str(folder)!r} is not a folder of pictures")
-    visible = [path for path in Path(folder).iterdir() if not path.name.startswith(".")]
-    return sorted(path for path in visible if path.suffix.lower() in _PICTURE_SUFFIXES)
+def name_of_pair(pair: Pair) -> str:
+    """What the log records for both of its cards."""
+    first, second = pair
+    return first.name if first.name == second.name else f"{first.name} + {second.name}"
 
 
-def _pair(item: Any) -> tuple[Face, Face]:
-    if isinstance(item, str) or not isinstance(item, Iterable):
+def spoken(face: Face) -> str:
+    """What a screen reader should say. Many are silent on symbols such as ♣."""
+    if face.picture:
+        return Path(face.name).stem
+    if len(face.name) == 1 and unicodedata.category(face.name) == "So":
+        return unicodedata.name(face.name).lower().removeprefix("black ")
+    return face.name
+
+
+def as_drawn(face: Face) -> dict[str, str]:
+    """A face as `web/cards.js` takes it."""
+    return {**face._asdict(), "spoken": spoken(face)}
+
+
+def _items_of(faces: Any) -> Any:
+    """Faces, or couples of faces."""
+    if faces is None:
+        return _USUAL
+    if isinstance(faces, str | os.PathLike):
+        return _items_at(Path(faces).expanduser())
+    if isinstance(faces, Mapping):
+        return faces.items()
+    pandas = sys.modules.get("pandas")  # If it has not been loaded, then this is no table.
+    if pandas and isinstance(faces, pandas.DataFrame | pandas.Series):
+        return _rows_of(pandas.DataFrame(faces))
+    return faces
+
+
+def _rows_of(table: Any) -> list[Any]:
+    if len(table.columns) not in (1, 2):
+        columns = first_few(map(repr, table.columns))
+        raise ValueError(f"faces: give one column of faces, or two of couples; this table has {columns or 'none'}")
+    has_gap = table.isna().any(axis="columns")
+    if has_gap.any():
+        raise ValueError(f"faces: row {has_gap.idxmax()} of the table has an empty cell")
+    return [row if len(row) == 2 else row[0] for row in table.itertuples(index=False, name=None)]
+
+
+def _items_at(path: Path) -> list[Any]:
+    if path.is_dir():
+        return _pictures_in(path)
+    if not path.is_file():
+        raise ValueError(f"faces: {str(path)!r} is not a folder of pictures, or a file of words")
+    if path.suffix.lower() in _PICTURE_SUFFIXES + _UNREADABLE_SUFFIXES:
+        raise ValueError(f"faces: {path.name} is one picture; give the folder that holds them all")
+    from memgame.board.word_files import rows_in  # It loads the reader of logs.
+
+    def located(cell: str) -> Path | str:
+        return path.parent / cell if _names_a_picture(cell, path.parent) else cell
+
+    return [[*map(located, row)] if len(row) == 2 else located(row[0]) for row in rows_in(path)]
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    visible = [path for path in sorted(folder.iterdir()) if not _is_hidden(path)]
+    pictures = [path for path in visible if path.suffix.lower() in _PICTURE_SUFFIXES]
+    others = first_few(path.name for path in visible if path not in pictures)
+    if not pictures:
+        holds = f"holds only {others}; {_PICTURE_ADVICE}, in the folder itself" if others else "is empty"
+        raise ValueError(f"faces: the folder {str(folder)!r} {holds}")
+    if others:
+        warnings.warn(f"faces: left out {others}, which cannot be read as pictures; {_PICTURE_ADVICE}", stacklevel=2)
+    return pictures
+
+
+def _is_hidden(path: Path) -> bool:
+    return path.name.startswith(".") or path.name.lower() in _SYSTEM_FILES
+
+
+def _names_a_picture(text: str, folder: Path = Path()) -> bool:
+    if text.lower().endswith(_UNREADABLE_SUFFIXES):
+        return (folder / text).is_file()
+    return text.lower().endswith(_PICTURE_SUFFIXES)
+
+
+def _pair(item: Any) -> Pair:
+    if isinstance(item, str | Face) or not isinstance(item, Iterable):
         face = _face(item)
         return face, face
     couple = [_face(part) for part in item]
@@ -60,20 +138,24 @@ def _pair(item: Any) -> tuple[Face, Face]:
 
 
 def _face(item: Any) -> Face:
-    names_a_picture = isinstance(item, str) and item.lower().endswith(_PICTURE_SUFFIXES)
-    if names_a_picture or isinstance(item, os.PathLike):
-        return _picture_face(item)
+    if isinstance(item, Face):
+        return item
+    if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_a_picture(item)):
+        return _picture_face(Path(item))
     name = " ".join(str(item).split())
     if not name:
         raise ValueError("faces: one is empty")
     return Face(name)
 
 
-def _picture_face(path: str | os.PathLike[str]) -> Face:
+def _picture_face(path: Path) -> Face:
+    from memgame._pictures import encoded, read_picture  # Only pictures need Pillow.
+
     try:
-        pixels = read_picture(Path(path)).pixels
+        pixels = read_picture(path).pixels
     except ValueError as error:
-        raise ValueError(f"faces: {str(path)!r} cannot be opened as a picture: {error}") from None
+        advice = f"; {_PICTURE_ADVICE}" if path.is_file() else ""
+        raise ValueError(f"faces: {str(path)!r} cannot be opened as a picture: {error}{advice}") from None
     pixels.thumbnail(_PICTURE_SIZE)
     contents = base64.b64encode(encoded(pixels, "WEBP")).decode()
-    return Face(Path(path).name, f"data:image/webp;base64,{contents}")
+    return Face(path.name, f"data:image/webp;base64,{contents}")

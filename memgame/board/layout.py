@@ -1,4 +1,4 @@
-"""Where the cards of a board lie."""
+"""Where the cards of a board lie, unless the screen is too small for that. Then `web/fitting.js` chooses."""
 
 import math
 
@@ -15,7 +15,7 @@ def columns_for(cards: int) -> int:
     return fewest
 
 
-def row_and_column(position: int, cards: int) -> tuple[int, int]:
+def row_and_column(position: int, columns: int) -> tuple[int, int]:
     """Where a card is drawn, counting from 1 at the top left."""
-    row, column = divmod(position, columns_for(cards))
+    row, column = divmod(position, columns)
     return row + 1, column + 1

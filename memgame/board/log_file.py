@@ -6,10 +6,12 @@ import csv
 import io
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memgame._text import spreadsheet_text
+from memgame._files import write_atomically
+from memgame._text import from_spreadsheet, spreadsheet_text
 
 
 class Row(NamedTuple):
@@ -40,6 +42,10 @@ _REMEDY = (
 )
 
 
+class PlayedElsewhere(ValueError):
+    """The log has flips of this game that this board did not make."""
+
+
 class _Ending(NamedTuple):
     """How a log is to be continued."""
 
@@ -58,15 +64,19 @@ def checked_log(path: str | os.PathLike[str]) -> Path:
     return file
 
 
-def append(path: Path, row: Row) -> None:
-    """Add a row, and wait until it is on the disk. If that fails, no part of the row is left."""
+def append(path: Path, row: Row, earlier_flips: int | None = None) -> None:
+    """Add a row, and wait until it is on the disk. If that fails, no part of the row is left.
+
+    It is refused if the log has more than `earlier_flips` of its game, since the two boards would tell two stories.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     # With no buffer, closing the file cannot write what has just been taken back.
-    with path.open("a+b", buffering=0) as file:
-        _wait_for_other_boards(file)
+    with _alone_with(path), path.open("a+b", buffering=0) as file:
         file.seek(0)
         contents = file.readall()
         ending = _ending_of(path.name, contents)
+        if earlier_flips is not None and contents.count(row.game.encode(), 0, ending.sound) > earlier_flips:
+            raise PlayedElsewhere(f"log: the game {row.game} has been continued on another board")
         addition = ending.before_row + _line_of(row[: ending.width])
         if torn := contents[ending.sound :]:
             with path.with_name(f"{path.name}.torn").open("ab", buffering=0) as aside:
@@ -75,18 +85,50 @@ def append(path: Path, row: Row) -> None:
         _add_whole(file, addition)
 
 
+def rows_of_game(path: Path, game: str) -> list[dict[str, str]]:
+    """The whole rows of one game, by column."""
+    contents = path.read_bytes() if path.exists() else b""
+    lines = contents[: _ending_of(path.name, contents).sound].splitlines()
+    rows = [_cells_of(line.decode()) for line in lines if game.encode() in line]
+    return [dict(zip(Row._fields, map(from_spreadsheet, cells), strict=False)) for cells in rows]
+
+
+def rename_player(path: Path, game: str, player: str) -> None:
+    """Put one game under another name. Every other byte of the log stays as it is."""
+    if not path.exists():
+        return
+    with _alone_with(path):
+        contents = path.read_bytes()
+        sound = _ending_of(path.name, contents).sound
+        lines = contents[:sound].splitlines(keepends=True)
+        renamed = [_with_player(line, player) if game.encode() in line else line for line in lines]
+        permissions = path.stat().st_mode
+        write_atomically(path.resolve(), b"".join(renamed) + contents[sound:])
+        path.chmod(permissions)
+
+
+def _with_player(line: bytes, player: str) -> bytes:
+    _, *others = map(from_spreadsheet, _cells_of(line.decode()))
+    return _line_of((player, *others))
+
+
 def _line_of(cells: tuple[str | int, ...]) -> bytes:
     line = io.StringIO()
     csv.writer(line).writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return line.getvalue().encode()
 
 
-def _wait_for_other_boards(file: io.FileIO) -> None:
-    """Lock the file until it is closed, so that one board never takes back another's row."""
-    with contextlib.suppress(ImportError, OSError):  # Windows, browsers and some network drives have no such lock.
-        import fcntl
+@contextlib.contextmanager
+def _alone_with(path: Path) -> Iterator[None]:
+    """Keep other boards from the log, so that none undoes another's row. Its folder is locked, as it may be replaced."""
+    with contextlib.ExitStack() as on_leaving:
+        with contextlib.suppress(ImportError, OSError):  # Windows, browsers and some network drives have no such lock.
+            from fcntl import LOCK_EX, flock
 
-        fcntl.flock(file, fcntl.LOCK_EX)
+            folder = os.open(path.resolve().parent, os.O_RDONLY)
+            on_leaving.callback(os.close, folder)
+            flock(folder, LOCK_EX)
+        yield
 
 
 def _add_whole(file: io.FileIO, addition: bytes) -> None:

@@ -1,23 +1,26 @@
 """One person's game, alone or against the computer, with no screen attached."""
 
+from __future__ import annotations
+
 import os
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from random import Random
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from memgame import _checks
 from memgame.board import log_file
-from memgame.board.faces import MAX_PAIRS, Face, pairs_of
-from memgame.board.layout import row_and_column
+from memgame.board.faces import MAX_PAIRS, USUAL_PAIRS, Face, Pair, name_of_pair, pairs_of
+from memgame.board.layout import columns_for, row_and_column
 from memgame.cards import PASS, PaperPlayer, Player, Rules, Table, View
 from memgame.cards.game import checked_player, for_one_game
 from memgame.cards.table import shuffled_deck
 from memgame.memory import Memory
 
-_USUAL_PAIRS = 8
+if TYPE_CHECKING:
+    import pandas as pd
+
 _PERSON, _COMPUTER = 0, 1  # Their seats.
 _RULES = Rules(patience=10**6)  # A person may miss for as long as they like.
 
@@ -37,6 +40,7 @@ class Sitting:
     Attributes:
         table: the `cards.Table` on which the game is played.
         faces: the face at each position. Each has a `name`.
+        columns: how many cards lie in a row, by which the log gives each one's row and column.
         lapses: for each flip that perfect memory would not have made, its row in `log` and the reason.
 
     Example:
@@ -61,22 +65,21 @@ class Sitting:
         stock = pairs_of(faces)
         self.most_pairs = min(len(stock), MAX_PAIRS)
         if pairs is None:
-            pairs = _USUAL_PAIRS if faces is None else self.most_pairs
+            pairs = USUAL_PAIRS if faces is None else self.most_pairs
         self.pairs = _checks.whole("pairs", pairs, 2, self.most_pairs, purpose="with these faces")
         self.player = " ".join(str(player).split())
         self.condition = " ".join(str(condition).splitlines())
         self.path = None if log is None else log_file.checked_log(log)
         self.opponent = None if opponent is None else for_one_game(_as_player(opponent))
 
-        self._rng = Random(_checks.seed(seed))
+        seed = _checks.seed(seed)
+        self._rng = Random(seed)
         in_play = stock[: self.pairs] if faces is None else self._rng.sample(stock, self.pairs)
         deck: list[Any] = shuffled_deck(self.pairs, self._rng)
         self.table = Table(deck, seats=1 if opponent is None else 2, rules=_RULES)
         self._pair_at = [in_play[number] for number in deck]
-        self.faces: list[Face] = []
-        for position, (first, second) in enumerate(self._pair_at):
-            partner_lies_earlier = deck[position] in deck[:position]
-            self.faces.append(second if partner_lies_earlier else first)
+        self.faces = _faces_dealt(deck, in_play, Random(f"the sides of couples, {seed}"))
+        self.columns = columns_for(len(deck))
 
         self.game = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         self.missed: list[int] = []  # The two cards of a miss, for as long as they stay on show.
@@ -86,6 +89,8 @@ class Sitting:
     @property
     def log(self) -> pd.DataFrame:
         """This game's rows of the log."""
+        import pandas as pd  # A game can be played without it.
+
         return pd.DataFrame(self._rows, columns=list(log_file.Row._fields))
 
     @property
@@ -99,11 +104,14 @@ class Sitting:
         Args:
             position: that of a face-down card, counting from 0. Any other raises `IllegalMove`.
         """
-        view = self.table.view()
         self.table.check(position)
-        row = self._row(view, position)
+        row = self._row(position)
         if self.path:
-            log_file.append(self.path, row)
+            log_file.append(self.path, row, earlier_flips=len(self._rows))
+        self._make(row)
+
+    def _make(self, row: log_file.Row) -> None:
+        view, position = self.table.view(), row.position
         self._rows.append(row)
         self.table.flip(position)
 
@@ -125,9 +133,26 @@ class Sitting:
         else:
             self.flip(choice)  # type: ignore[arg-type]
 
-    def _row(self, view: View, position: int) -> log_file.Row:
-        first, second = self._pair_at[position]
-        row, column = row_and_column(position, len(self.faces))
+    def _catch_up(self, logged: Iterable[dict[str, str]]) -> None:
+        """Make the flips that the log has of this game, beyond those made here."""
+        for cells in list(logged)[len(self._rows) :]:
+            position = int(cells["position"])
+            self.table.check(position)
+            if cells["face"] != self.faces[position].name:
+                raise ValueError(f"log: the game {self.game} was played with other cards")
+            self.player = cells["player"]
+            self._make(self._row(position)._replace(time=cells["time"]))
+
+    def _rename(self, player: str) -> None:
+        """Put the whole game under another name, in the log too."""
+        if self.path and self._rows:
+            log_file.rename_player(self.path, self.game, player)
+        self._rows = [row._replace(player=player) for row in self._rows]
+        self.player = player
+
+    def _row(self, position: int) -> log_file.Row:
+        view = self.table.view()
+        row, column = row_and_column(position, self.columns)
         return log_file.Row(
             player=self.player,
             condition=self.condition,
@@ -136,12 +161,18 @@ class Sitting:
             move=view.move,
             position=position,
             face=self.faces[position].name,
-            pair=first.name if first.name == second.name else f"{first.name} + {second.name}",
+            pair=name_of_pair(self._pair_at[position]),
             mover="player" if view.seat == _PERSON else "computer",
             time=datetime.now(UTC).isoformat(timespec="milliseconds"),
             row=row,
             column=column,
         )
+
+
+def _faces_dealt(deck: list[int], in_play: list[Pair], rng: Random) -> list[Face]:
+    """Either face of a couple may lie first, or else a face would tell on which side its partner lies."""
+    undealt = [rng.sample(pair, 2) for pair in in_play]
+    return [undealt[number].pop() for number in deck]
 
 
 def _lapse(view: View, position: int) -> str | None:

@@ -4,18 +4,14 @@ It first prints what it understood of the log. The estimates describe play. They
 """
 
 import argparse
-import contextlib
 import shlex
-import warnings
-from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from memgame import _checks, people
-from memgame._text import terminal_text
 from memgame.cli import fit_by_player, fit_tables
-from memgame.cli.printing import note, print_table
+from memgame.cli.printing import note, print_table, remark, warnings_as_notes
 from memgame.memory import READINGS
 from memgame.people.fitting.estimate import column_named
 from memgame.people.logs.options import ON_DUPLICATES, ON_ERRORS, PLAYER_SOURCES
@@ -76,7 +72,7 @@ def run(options: argparse.Namespace) -> None:
     target = None if options.report is None else _checked_target(options)
     summary = _read(options)
     by = [column_named(summary.log, name, "by") for name in options.by or ()]
-    with _warnings_as_notes():
+    with warnings_as_notes("fit"):
         everyone = None if target is None else _write_report(target, summary, options)
         if by == ["player"] and everyone is not None:
             estimates = fit_by_player.with_notes_apart(everyone)
@@ -105,8 +101,8 @@ def _read(options: argparse.Namespace) -> people.LogSummary:
         note(summary.text(notes=False))
     else:
         print(summary.text(notes=False), end="\n\n", flush=True)
-    for remark in summary.notes:
-        _remark(remark)
+    for text in summary.notes:
+        remark("fit", text)
     return summary
 
 
@@ -148,15 +144,3 @@ def _command_for(log: Path, options: argparse.Namespace) -> str:
     if options.whole_log:
         words.append("--whole-log")
     return shlex.join([*words, "--report", "report.html"])
-
-
-def _remark(text: object) -> None:
-    note(f"memgame fit: note: {terminal_text(str(text))}")
-
-
-@contextlib.contextmanager
-def _warnings_as_notes() -> Iterator[None]:
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        yield
-    for message in dict.fromkeys(str(warning.message) for warning in caught or ()):
-        _remark(message)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import sys
+import warnings
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
+
+from memgame._text import terminal_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,6 +19,18 @@ if TYPE_CHECKING:
 def note(text: str) -> None:
     """A line for the person watching, kept out of the results."""
     print(text, file=sys.stderr, flush=True)
+
+
+def remark(command: str, text: str) -> None:
+    note(f"memgame {command}: note: {terminal_text(text)}")
+
+
+@contextlib.contextmanager
+def warnings_as_notes(command: str) -> Iterator[None]:
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        yield
+    for message in dict.fromkeys(str(warning.message) for warning in caught or ()):
+        remark(command, message)
 
 
 def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

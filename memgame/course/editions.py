@@ -6,12 +6,12 @@ import hashlib
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from memgame._files import write_atomically
-from memgame.pipeline.jobs import JOBS, shipped_folder
+from memgame.pipeline.jobs import JOBS, Job, shipped_folder
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -19,10 +19,9 @@ if TYPE_CHECKING:
 _RECORD = ".memgame-notebooks.json"
 _TEACHERS_GUIDE = "teaching.md"
 _SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?### END SOLUTION[ \t]*$", re.DOTALL | re.MULTILINE)
-# The links that an edition may break: those that leave their folder, and those to the teacher's guide.
-_LINK = re.compile(
-    rf"\[(?P<words>[^\[\]]+)\]\((?P<path>\.\./[\w./-]*|{re.escape(_TEACHERS_GUIDE)})(?P<anchor>#[\w-]+)?\)"
-)
+# The links that an edition may break: those that leave their folder, and those to a notebook or the teacher's guide.
+_PATH = rf"\.\./[\w./-]*|[\w/]+\.ipynb|{re.escape(_TEACHERS_GUIDE)}"
+_LINK = re.compile(rf"\[(?P<words>[^\[\]]+)\]\((?P<path>{_PATH})(?P<anchor>#[\w-]+)?\)")
 # An earlier memgame wrote 03_imperfect_memory.ipynb as invalid JSON. That file is replaced even if the record is lost.
 _BROKEN_DIGEST = "1255d5e630e84dde180686f47b2398df3e052cfa9f67deea98f7e6fb3e049d0b"
 
@@ -44,7 +43,7 @@ def hand_out(folder: Path, teacher: bool = False) -> Handout:
         raise ValueError(f"{folder} is a file, not a folder")
     record = _read_record(folder)
     handout = Handout(written=[], current=[], kept=[])
-    for name, text in _edition(teacher):
+    for name, text in edition(teacher):
         path = folder / name
         wanted = hashlib.sha256(text.encode()).hexdigest()
         present = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
@@ -69,11 +68,11 @@ def _read_record(folder: Path) -> dict[str, str]:
         return {}
 
 
-def _edition(teacher: bool) -> Iterator[tuple[str, str]]:
+def edition(teacher: bool, jobs: Sequence[Job] = JOBS) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The notebooks go at the top, and the manual in a folder among them."""
     import nbformat  # A browser does not have it.
 
-    notebooks = {f"notebooks/{job.notebook}.ipynb": job for job in JOBS}
+    notebooks = {f"notebooks/{job.notebook}.ipynb": job for job in jobs}
     manual = {f"docs/{path.name}": path for path in sorted(shipped_folder("docs").glob("*.md"))}
     if not teacher:
         del manual[f"docs/{_TEACHERS_GUIDE}"]
@@ -89,14 +88,19 @@ def _edition(teacher: bool) -> Iterator[tuple[str, str]]:
         yield places[page], _relinked(path.read_text(encoding="utf-8"), page, places)
 
 
+def stub_of(solution: NotebookNode) -> str:
+    """What a student is given in place of a cell with a solution."""
+    if solution.cell_type == "markdown":
+        return "*Your answer here.*"
+    source, regions = _SOLUTION.subn(r"\1...  # Your code here", solution.source)
+    return source if regions else "...  # Your code here"
+
+
 def _remove_solutions(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         role = cell.metadata.get("nbgrader", {})
-        if role.get("solution") and cell.cell_type == "markdown":
-            cell.source = "*Your answer here.*"
-        elif role.get("solution"):
-            source, regions = _SOLUTION.subn(r"\1...  # Your code here", cell.source)
-            cell.source = source if regions else "...  # Your code here"
+        if role.get("solution"):
+            cell.source = stub_of(cell)
         if role and cell.cell_type == "code":
             cell.outputs = []
             cell.execution_count = None

@@ -2,9 +2,11 @@
 
 import html
 import re
+import unicodedata
 
 from docutils import nodes
 from latex2mathml.converter import convert
+from sphinx.search.en import SearchEnglish
 
 import memgame
 
@@ -16,6 +18,7 @@ html_theme = "furo"
 html_title = "memgame"
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
+html_js_files = ["site.js"]
 html_copy_source = False
 html_show_sphinx = False
 
@@ -33,6 +36,16 @@ napoleon_use_ivar = True
 html_math_renderer = "mathml"
 
 CODE_SPAN = re.compile(r"(?<!`)`(?P<code>[^`]+)`(?!`)(?P<next_letter>\w?)")
+
+
+class SearchWithOrWithoutAccents(SearchEnglish):
+    def split(self, text):
+        words = super().split(text)
+        return words + [without_accents(word) for word in words if not word.isascii()]
+
+
+def without_accents(word):
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
 
 
 def inline_math(writer, node):
@@ -60,5 +73,6 @@ def _literal(span):
 
 
 def setup(app):
+    app.add_search_language(SearchWithOrWithoutAccents)
     app.add_html_math_renderer("mathml", (inline_math, None), (block_math, None))
     app.connect("autodoc-process-docstring", code_spans, priority=400)

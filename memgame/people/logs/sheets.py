@@ -57,11 +57,11 @@ def sheet_of_frame(frame: pd.DataFrame, is_header: IsHeader) -> Sheet:
 
 def sheet_of_rows(file: str, header: Row, rows: Sequence[Row], numbers: Iterable[int]) -> Sheet:
     """The rows below a header, without empty rows, repeats of the header, and columns that hold nothing."""
-    header = [_trimmed(cell) for cell in header]
+    header = [trimmed(cell) for cell in header]
     width = len(header)
     index = pd.Index(numbers, dtype=np.int64)
     uneven = [place for place, row in enumerate(rows) if len(row) != width]
-    overfull = [index[place] for place in uneven if any(map(_trimmed, rows[place][width:]))]
+    overfull = [index[place] for place in uneven if any(map(trimmed, rows[place][width:]))]
     even_rows = list(rows)
     for place in uneven:
         even_rows[place] = [*rows[place][:width], *[""] * (width - len(rows[place]))]
@@ -72,7 +72,7 @@ def sheet_of_rows(file: str, header: Row, rows: Sequence[Row], numbers: Iterable
     repeats_header = np.ones(len(index), bool)
     for place, title in enumerate(header):
         codes, distinct = pd.factorize(as_typed[:, place])
-        texts = pd.Index([_trimmed(text) for text in distinct], dtype=object)
+        texts = pd.Index([trimmed(text) for text in distinct], dtype=object)
         is_filled |= ~texts.isin(["", NO_STORED_VALUE, *ERROR_VALUES])[codes]
         repeats_header &= (texts == title)[codes]
         if title or any(texts):
@@ -110,5 +110,5 @@ def as_text(value: Any) -> str:
     return "" if is_missing else str(value)
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     return from_spreadsheet(unicodedata.normalize("NFC", text).strip().strip(_INVISIBLE))

@@ -22,7 +22,7 @@ _MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 
 
-class _Page(NamedTuple):
+class Page(NamedTuple):
     title: str
     is_hidden: bool
     cells: Cells
@@ -36,7 +36,7 @@ class _Page(NamedTuple):
 
 def sheets_of_workbook(name: str, contents: bytes, is_header: IsHeader, ledger: Ledger) -> Iterator[Sheet]:
     """Hidden sheets are left out, unless the only logs are hidden."""
-    pages = _pages_of(name, contents)
+    pages = pages_of(name, contents)
     header_numbers = {page.title: number for page in pages if (number := page.header_number(is_header))}
     if not header_numbers:
         raise no_header(name, (row for page in pages for row in page.top_rows(5).values()))
@@ -52,7 +52,7 @@ def sheets_of_workbook(name: str, contents: bytes, is_header: IsHeader, ledger: 
             ledger.leave_out(name, f"the sheet {page.title!r}", "it holds no flip log")
 
 
-def _sheet_of_page(name: str, page: _Page, header_number: int, ledger: Ledger) -> Sheet:
+def _sheet_of_page(name: str, page: Page, header_number: int, ledger: Ledger) -> Sheet:
     from openpyxl.utils import get_column_letter
 
     header = page.cells[header_number]
@@ -66,13 +66,13 @@ def _sheet_of_page(name: str, page: _Page, header_number: int, ledger: Ledger) -
     return sheet_of_rows(name, titles, rows, body)
 
 
-def _pages_of(name: str, contents: bytes) -> list[_Page]:
+def pages_of(name: str, contents: bytes) -> list[Page]:
     try:
         unpacked_size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(contents)).infolist())
         check_size(f"{name}, unpacked", unpacked_size, "save it as CSV")
         with warnings.catch_warnings(action="ignore"):
             worksheets = _workbook(contents, values=True).worksheets
-            return [_Page(sheet.title, sheet.sheet_state != "visible", _cells(sheet, contents)) for sheet in worksheets]
+            return [Page(sheet.title, sheet.sheet_state != "visible", _cells(sheet, contents)) for sheet in worksheets]
     except LogError:
         raise
     except Exception as error:  # A damaged archive fails in many ways.

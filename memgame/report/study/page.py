@@ -1,13 +1,12 @@
 """Write the study report."""
 
-import os
 import platform
 from importlib import metadata
 from pathlib import Path
 
 import jinja2
 
-from memgame._files import write_atomically
+from memgame._files import checked_page_path, write_atomically
 from memgame._text import counted, form_for_interval
 from memgame._version import __version__
 from memgame.people import LogSummary
@@ -15,23 +14,15 @@ from memgame.people.fitting.models import PARAMETERS
 from memgame.report.prose import listed
 from memgame.report.study import analysis, sections, wording
 
-_SUFFIXES = (".html", ".htm")
 _LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "pandas": "pandas"}
 
 
 def checked_target(path: str, log: Path) -> Path:
     """Refuse, before any work is done, a place where the page could not be written or would do harm."""
     target = Path(path).expanduser()
-    if target.is_dir():
-        raise ValueError(f"report: {path!r} is a folder; give a file's name, such as report.html")
-    if log.exists() and target.exists() and target.samefile(log):
+    if log.is_file() and target.exists() and target.samefile(log):
         raise ValueError(f"report: {path!r} is the log itself; give another name, such as report.html")
-    if target.suffix.lower() not in _SUFFIXES:
-        raise ValueError(f"report: the page's name must end in .html, and {path!r} does not")
-    folder = next(parent for parent in target.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise ValueError(f"report: {path!r} cannot be written, since {str(folder)!r} is not a folder open to writing")
-    return target
+    return checked_page_path("report", path, example="report.html")
 
 
 def write_report(target: Path, study: analysis.Study, summary: LogSummary, log: Path, command: str) -> None:
