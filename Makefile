@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --compile --editable
 
-.PHONY: figures collection test lint lab notebooks bench site
+.PHONY: figures collection test lint lab notebooks bench site browser-tests
 
 figures: $(READY)  ## The paper's 14 figures. Pass options as ARGS="-p games 100000".
 	$(BIN)/memgame figures $(ARGS)
@@ -29,6 +29,9 @@ notebooks: $(READY)  ## Execute the notebooks in place, after a change that alte
 site: $(READY)  ## The static site, in site/.
 	$(INSTALL) ".[pinned,site]"
 	$(BIN)/python tools/site/build.py
+
+browser-tests: site  ## Fetch what lets `make test` try the site's browser edition. It needs npm and Python 3.14.
+	$(BIN)/python tools/prepare_browser_tests.py $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)

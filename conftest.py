@@ -5,7 +5,7 @@ from pathlib import Path
 import matplotlib
 from hypothesis import settings
 
-sys.path.insert(0, str(Path(__file__).with_name("tests")))
+sys.path[:0] = [str(Path(__file__).parent / folder) for folder in ("tests", "tools/site")]
 pytest_plugins = ["figure_checks", "in_chromium"]
 
 # A progress bar on a slow machine would show up as a changed notebook output.

@@ -39,6 +39,12 @@ def needs(module, program=None):
     )
 
 
+def needs_built(path, command):
+    """Like `needs`, for something that a command leaves in the checkout."""
+    is_missing = not path.exists() and not os.environ.get("MEMGAME_TEST_ALL")
+    return pytest.mark.skipif(is_missing, reason=f"needs {command}")
+
+
 def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 

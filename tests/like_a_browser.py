@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 
 ABSENT = ["llvmlite", "nbformat", "numba", "papermill", "psutil", "seaborn"]
 
@@ -25,6 +25,7 @@ def impose_limits():
         raise OSError("emscripten does not support processes")
 
     sys.modules.update(dict.fromkeys(ABSENT))
+    sys.modules["fcntl"] = ModuleType("fcntl")  # JupyterLite's kernel leaves it empty.
     sys.modules["ipykernel"] = SimpleNamespace(version_info=(7, 0))  # A browser has only a stand-in.
     threading.Thread.start = _thread.start_new_thread = no_thread
     subprocess.Popen._execute_child = os.fork = no_process

@@ -1,21 +1,20 @@
 import json
-import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-import urllib.request
+from pathlib import Path
 from random import Random
 
-import nbformat
 import pytest
-from helpers import needs
+from helpers import assert_mean
+from matplotlib.figure import Figure
 from PIL import Image
 
 import memgame as mg
-from memgame.board import Board, Sitting
+from memgame.board import Board, Sitting, visit
 from memgame.board.review import review_html
+
+
+def send(board, kind, **details):
+    board._receive(None, {"kind": kind, **details}, [])
 
 
 def finish(sitting, memory=0.6):
@@ -65,7 +64,7 @@ def test_the_page_gets_a_face_only_while_it_shows(tmp_path):
         Image.new("RGB", (900, 600), name).save(tmp_path / f"{name}.png")
     board = Board(faces=tmp_path, log=None, seed=1)
     assert ".png" not in json.dumps(board.scene)
-    board._receive(None, {"kind": "flip", "position": 0}, [])
+    send(board, "flip", position=0)
     assert json.dumps(board.scene).count("data:image") == 1
     assert "image/png" in board._repr_mimebundle_()[0]
 
@@ -73,7 +72,7 @@ def test_the_page_gets_a_face_only_while_it_shows(tmp_path):
 def test_a_flip_that_cannot_be_logged_is_not_made(tmp_path):
     board = Board(log=tmp_path / "log.csv")
     (tmp_path / "log.csv").write_text("my,own,table\n")
-    board._receive(None, {"kind": "flip", "position": 0}, [])
+    send(board, "flip", position=0)
     assert "other columns" in board.scene["status"]
     assert (board.sitting.table.flips, (tmp_path / "log.csv").read_text()) == ([], "my,own,table\n")
 
@@ -91,14 +90,14 @@ def test_a_log_whose_last_line_lost_its_ending_is_continued_on_a_new_line(tmp_pa
     ("opponent", "at_first", "at_last"),
     [
         (None, "Moves: 0. Pairs found: 0 of 3.", "Moves: 3. Pairs found: 3 of 3. Finished."),
-        (0.6, "You 0, computer 0. Your turn.", "You 3, computer 0. Finished."),
+        (0.6, "You 0, computer 0. Your turn.", "You 3, computer 0. Finished. You win!"),
     ],
 )
 def test_the_status_line(opponent, at_first, at_last):
     board = Board(3, opponent=opponent, log=None, seed=1)
     assert board.scene["status"] == at_first
     for position in sorted(range(6), key=board.sitting.table.deck.__getitem__):
-        board._receive(None, {"kind": "flip", "position": position}, [])
+        send(board, "flip", position=position)
     assert board.scene["status"] == at_last
 
 
@@ -116,95 +115,166 @@ def test_bad_arguments(options, cause):
         Board(**options)
 
 
-@pytest.fixture
-def lab(tmp_path):
-    """The address of a real JupyterLab, on loopback, that serves the temporary folder."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = f"""--no-browser --allow-root --ip=127.0.0.1 --port={port} --IdentityProvider.token=test
-        --LabApp.expose_app_in_browser=True --LabApp.news_url= --LabApp.extension_manager=readonly
-        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
-    folders = {f"JUPYTER_{name}_DIR": str(tmp_path / f".{name}") for name in ("CONFIG", "DATA", "RUNTIME")}
-    command = [sys.executable, "-m", "jupyterlab", *options.split()]
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | folders, stderr=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                try:
-                    urllib.request.urlopen(f"http://127.0.0.1:{port}/api").close()
-                    break
-                except OSError:
-                    time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
+def begun(flips=5, name="Ann", **options):
+    """A board at which someone has typed their name and turned over the first few cards."""
+    board = Board(**options)
+    send(board, "shown")
+    for _ in range(flips):
+        send(board, "flip", position=board.sitting.table.view().unseen[0], player=name, columns=2)
+        while board.scene["waiting"]:
+            send(board, "tick", count=board.scene["count"])
+    return board
 
 
-@needs("playwright", program="chromium")
-def test_a_whole_game_in_a_real_browser(lab, tmp_path):
-    from playwright.sync_api import expect, sync_playwright
+def shown_again(**options):
+    """The cell is run again, in a kernel that has forgotten the name."""
+    visit._SHARED_NAME_BOXES.clear()
+    board = Board(**options)
+    send(board, "shown")
+    return board
 
-    source = "from memgame.board import Board\nBoard(pairs=6, faces=[f'secret{n}' for n in range(6)], seed=1)"
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel), tmp_path / "a.ipynb"
-    )
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": 1200, "height": 1300}
-        )
-        page.set_default_timeout(60_000)
-        frames = []
-        page.on("websocket", lambda channel: channel.on("framereceived", frames.append))
-        page.goto(f"{lab}/lab/tree/a.ipynb?token=test")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-        )
-        page.evaluate("jupyterapp.restored.then(() => {})")
-        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        cards, status = page.locator(".memgame-card"), page.locator(".memgame-status")
-        expect(cards).to_have_count(12)
-        page.fill(".memgame input", "Zoë")
-        page.select_option(".memgame [name=pairs]", "4")
-        expect(cards).to_have_count(8)
-        assert not any(f"secret{n}" in str(frame) for n in range(6) for frame in [*frames, page.content()])
 
-        clicked, seen, left = [], {}, set(range(8))
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(visit, "_SHARED_NAME_BOXES", {})
+    monkeypatch.setattr(visit, "_UNLOGGED_GAMES", {})
 
-        def flip(position):
-            cards.nth(position).click()
-            expect(cards.nth(position)).not_to_have_attribute("data-state", "unseen")
-            clicked.append(position)
-            seen[position] = cards.nth(position).text_content()
-            return position
 
-        while left:
-            first = flip(min(left - seen.keys() or left))
-            partners = [p for p in left - {first} if seen.get(p) == seen[first]]
-            second = flip(partners[0] if partners else min(left - seen.keys()))
-            if seen[first] == seen[second]:
-                left -= {first, second}
-            else:
-                expect(cards.nth(first)).to_have_text("")
-        expect(page.locator(".memgame-review")).to_contain_text(f"You took {len(clicked) // 2} moves")
-        expect(page.locator(".memgame-review")).to_contain_text("Your estimated memory")
-        page.screenshot(path=tmp_path / "board.png")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"seed": 1},
+        {"log": None},
+        {"opponent": 0.2, "pairs": 20},
+        {"faces": {"=a": "b,c", "é": '"', "x": "y", "z": "z"}},
+    ],
+    ids=str,
+)
+def test_an_unfinished_game_is_resumed_and_ends_as_one_game(options):
+    before = begun(**options).sitting
+    board = shown_again(**options)
+    after = board.sitting
+    assert (after.faces, after.lapses, after.columns) == (before.faces, before.lapses, 2)
+    assert after.log.equals(before.log)
+    assert (board.scene["settings"]["player"], "game is back" in board.scene["note"]) == ("Ann", True)
+    finish(after)
+    if after.path:
+        assert list(mg.read_log("flips.csv").position) == [flip.position for flip in after.table.flips]
+        assert shown_again(**options).sitting.table.flips == []
 
-        page.select_option(".memgame [name=opponent]", "Computer, 100% memory")
-        page.get_by_text("New game").click()
-        expect(status).to_contain_text("Your turn")
-        for key in ("Tab", "ArrowDown", "ArrowRight", "Enter"):
-            page.keyboard.press(key)
-        expect(cards.nth(5)).to_have_attribute("data-state", "face up")
-        for key in ("ArrowRight", "Space"):
-            page.keyboard.press(key)
-        expect(status).to_contain_text("The computer's turn")
-        page.wait_for_function(
-            "[...document.querySelectorAll('.memgame-card')].some((card, n) => n != 5 && n != 6 && card.textContent)"
-        )
-        page.close()
 
-    log = mg.read_log(tmp_path / "flips.csv")
-    whole, cut_short = (game for _, game in log.groupby("game", sort=False))
-    assert (list(whole.position), list(whole.face)) == (clicked, [seen[position] for position in clicked])
-    assert (list(cut_short.position[:2]), cut_short.mover.iloc[2], set(log.player)) == ([5, 6], "computer", {"Zoë"})
+def test_a_game_chosen_in_the_menus_is_resumed_too():
+    board = begun(flips=0)
+    send(board, "new", pairs=5, opponent="Computer, 40% memory", player="Ann")
+    send(board, "flip", position=3)
+    assert shown_again().scene["settings"] == {"player": "Ann", "pairs": 5, "opponent": "Computer, 40% memory"}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"pairs": 9},
+        {"condition": "loud"},
+        {"player": "Bo"},
+        {"faces": [*"abcdefgh"]},
+        {"opponent": 1},
+        {"log": "b.csv"},
+    ],
+    ids=str,
+)
+def test_a_board_with_other_arguments_starts_afresh(other):
+    begun()
+    assert shown_again(**other).sitting.table.flips == []
+
+
+def test_a_program_that_shows_no_board_always_gets_a_new_game():
+    begun(seed=1)
+    assert Board(seed=1).sitting.table.flips == []
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda text: "", lambda text: text.replace(",1,0,", ",1,9,")], ids=["gone", "edited"]
+)
+def test_a_game_that_the_log_no_longer_has_is_not_resumed(spoil):
+    begun(seed=1)
+    Path("flips.csv").write_bytes(spoil(Path("flips.csv").read_bytes().decode()).encode())
+    assert shown_again(seed=1).sitting.table.flips == []
+
+
+def test_a_game_that_ends_or_is_given_up_leaves_only_the_log():
+    board = begun(pairs=4, flips=1)
+    assert len(list(Path().iterdir())) == 2
+    send(board, "new", pairs=2, opponent="Nobody")
+    assert shown_again(pairs=4).sitting.table.flips == []
+    for position in sorted(range(4), key=board.sitting.table.deck.__getitem__):
+        send(board, "flip", position=position)
+    assert list(Path().iterdir()) == [Path("flips.csv")]
+
+
+def test_a_stored_bookmark_is_resumed():
+    shutil.copytree(Path(__file__).parent / "fixtures" / "bookmark_1", ".", dirs_exist_ok=True)
+    sitting = shown_again().sitting
+    assert (sitting.player, [flip.position for flip in sitting.table.flips]) == ("Ann", [0, 1, 2, 3, 4])
+
+
+def test_two_boards_cannot_tell_two_stories_of_one_game():
+    first, second = begun(flips=1), shown_again()
+    send(second, "flip", position=1)
+    send(first, "flip", position=2)
+    assert "another board" in first.scene["status"]
+    send(first, "flip", position=5)
+    assert list(mg.read_log("flips.csv").position) == [0, 1, 5]
+
+
+def test_a_new_name_takes_the_game_only_if_that_person_plays_on():
+    board = begun(name="Ann")
+    send(board, "new", pairs=8, opponent="Nobody", player="Bo")
+    send(board, "flip", position=0)
+    before = Path("flips.csv").read_bytes()
+    send(board, "name", player='=Cy, "é"')
+    assert (Path("flips.csv").read_bytes(), "Bo began this game" in board.scene["note"]) == (before, True)
+    send(board, "flip", position=1)
+    assert list(mg.read_log("flips.csv").player) == ["Ann"] * 5 + ['=Cy, "é"'] * 2
+    assert Path("flips.csv").read_bytes().startswith(before.replace(b"\nBo,", '\n"\'=Cy, ""é""",'.encode()))
+
+
+def test_boards_share_a_name_unless_they_were_given_one_or_have_another_log():
+    boards = [Board(), Board(condition="loud"), Board(player="Sam"), Board(log="other.csv")]
+    send(boards[0], "name", player=" Zoë ")
+    assert [board.scene["settings"]["player"] for board in [*boards, Board()]] == ["Zoë", "Zoë", "Sam", "", "Zoë"]
+
+
+def test_a_card_of_a_miss_cannot_be_flipped_again_until_it_has_turned_back():
+    board = Board(seed=1, log=None)
+    other = next(card for card, face in enumerate(board.sitting.faces) if face != board.sitting.faces[0])
+    for position in (0, other, other, 0):
+        send(board, "flip", position=position)
+    assert (len(board.sitting.log), board.sitting.lapses) == (2, [])
+    send(board, "tick", count=board.scene["count"])
+    send(board, "flip", position=other)
+    assert len(board.sitting.log) == 3
+
+
+def test_each_result_against_the_computer_is_announced():
+    endings = {}
+    for seed in range(30):
+        board = Board(4, opponent=0.6, log=None, seed=seed)
+        finish(board.sitting)
+        send(board, "shown")
+        yours, theirs = board.sitting.table.scores
+        endings.setdefault((yours > theirs) - (yours < theirs), set()).add(board.scene["ending"])
+    assert endings == {1: {"You win!"}, 0: {"It is a draw."}, -1: {"The computer wins."}}
+
+
+def test_either_face_of_a_couple_may_lie_first():
+    deals = [[face.name for face in Sitting(faces={"a": "A", "b": "B"}, seed=seed).faces] for seed in range(400)]
+    assert_mean([deal.index("a") < deal.index("A") for deal in deals], 0.5)
+
+
+def test_the_picture_in_a_saved_notebook_says_that_it_is_one(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.extend(figure.texts))
+    Board(log=None)._repr_mimebundle_()
+    assert [text.get_text() for text in drawn] == ["Only a picture.\nRun the cell to play."]

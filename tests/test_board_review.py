@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import chi2
 
 import memgame as mg
-from memgame.board import Sitting, review
+from memgame.board import Sitting
 from memgame.board.review import review_html
 
 
@@ -48,23 +48,50 @@ def perfect_lengths():
     return np.array([moves_with_perfect_memory(deck) for deck in set(itertools.permutations("AABBCCDD"))])
 
 
+def text_of(html):
+    return re.sub(r"<[^>]+>", "", html.partition("<style>")[0])
+
+
 @pytest.mark.parametrize("moves", range(4, 10))
 def test_the_comparison_with_perfect_memory(perfect_lengths, moves):
-    assert (
-        f"You took <b>{moves} moves</b>. Perfect memory takes {perfect_lengths.mean():.1f} on average, "
-        f"and needs as many or more in {np.mean(perfect_lengths >= moves):.1%} of games."
-    ) in review_html(finished_in(moves, pairs=4))
+    text = text_of(review_html(finished_in(moves, pairs=4)))
+    assert f"You took {moves} moves. A player who never forgets a card takes {perfect_lengths.mean():.1f} on" in text
+    if moves > perfect_lengths.max():
+        assert f"Even with the worst luck, they need only {perfect_lengths.max()}." in text
+        return
+    for outcome, games in [("do better than you", perfect_lengths < moves), ("do worse", perfect_lengths > moves)]:
+        assert (f"{outcome} in about {100 * games.mean():.0f} game" if games.any() else f"never {outcome}") in text
 
 
-def test_the_chart_shows_the_percentages_and_the_persons_moves(perfect_lengths, monkeypatch):
-    figures = []
-    monkeypatch.setattr(review, "_png", lambda figure: figures.append(figure) or b"")
-    review_html(finished_in(9, pairs=4))
-    (panel,) = figures[0].axes
-    bars = {round(bar.get_center()[0]): bar.get_height() for bar in panel.patches if bar.get_height()}
-    expected = {moves: 100 * deals / len(perfect_lengths) for moves, deals in Counter(perfect_lengths).items()}
-    assert bars == pytest.approx(expected)
-    assert list(panel.lines[0].get_xdata()) == [9, 9]
+@pytest.mark.parametrize(
+    ("moves", "verdict"),
+    [
+        (9, "hardly ever do better than you, and nearly always do worse"),
+        (15, "nearly always do better than you, and never"),
+    ],
+)
+def test_a_chance_that_rounds_to_nothing_is_not_called_never(moves, verdict):
+    assert verdict in review_html(finished_in(moves, pairs=8))
+
+
+@pytest.mark.parametrize("moves", [5, 9])
+def test_the_chart_shows_the_percentages_and_the_persons_moves(perfect_lengths, moves):
+    rows = re.findall(
+        r'<th>(\d+)( \(you\))?</th><td><span style="width:(\d+)%"></span> (\d+)', review_html(finished_in(moves, 4))
+    )
+    deals = Counter(perfect_lengths)
+    assert [(int(length), bool(you)) for length, you, _, _ in rows] == [
+        (n, n == moves) for n in sorted({*deals, moves})
+    ]
+    for length, _, width, games in rows:
+        assert int(games) == round(100 * deals[int(length)] / len(perfect_lengths))
+        assert int(width) == round(60 * deals[int(length)] / max(deals.values()))
+
+
+def test_the_review_has_no_jargon_and_explains_its_ranges():
+    text = text_of(review_html(played(8, mg.Memory.uniform(0.5))[0]))
+    assert not re.findall(r"(?i)\bm[1-4]\b|interval|\d\.\d%|lapse", text)
+    assert "holds the true figure about 19 times in 20" in text
 
 
 def played(pairs, memory, opponent=None):
@@ -99,7 +126,7 @@ def log_likelihood(choices, recall, explore):
 
 
 def table_in(html):
-    rows = [re.findall(r"<td>(.*?)</td>", row) for row in html.split("<tr>")[1:]]
+    rows = [re.findall(r"<td.*?>(.*?)</td>", row) for row in html.partition("memgame-guesses")[2].split("<tr>")[2:]]
     return {name: cells for name, *cells in rows}
 
 
@@ -114,15 +141,16 @@ def test_the_estimates_and_their_intervals_are_those_of_the_profile_likelihood(o
         profiles |= {recall: surface.max(axis=1), explore: surface.max(axis=0)}
 
     table = table_in(review_html(sitting))
-    assert [(name, meaning) for name, (meaning, _, _) in table.items()] == [
-        ("m1", "going back for a known pair"),
-        ("m2", "choosing a new first card"),
-        ("m3", "finding the partner"),
-        ("m4", "choosing a new second card"),
-    ]
+    meanings = {
+        "m1": "Going back for a known pair",
+        "m2": "Beginning a move with an unseen card",
+        "m3": "Finding a partner that you had seen",
+        "m4": "Trying an unseen card second",
+    }
+    assert list(table) == list(meanings.values())
     for name, profile in profiles.items():
         plausible = grid[2 * (profile.max() - profile) <= chi2.ppf(0.95, df=1)]
-        _, estimate, interval = table[name]
+        estimate, interval = table[meanings[name]]
         shown = [int(percent) for percent in re.findall(r"(\d+)%", f"{estimate} {interval}")]
         expected = 100 * np.array([grid[profile.argmax()], plausible[0], plausible[-1]])
         assert shown == pytest.approx(expected, abs=0.5 + 0.2), name  # Rounding, and a step of the grid.
@@ -130,22 +158,29 @@ def test_the_estimates_and_their_intervals_are_those_of_the_profile_likelihood(o
 
 def test_a_game_of_pure_luck_tells_nothing_and_has_no_lapses():
     html = review_html(finished_in(3, pairs=3))
-    assert [cells[1:] for cells in table_in(html).values()] == [["this game cannot tell", ""]] * 4
-    assert "None: every flip" in html
+    assert list(table_in(html).values()) == [["This game cannot tell"]] * 4
+    assert "You forgot nothing" in html
 
 
-def test_each_lapse_is_listed_with_its_move_its_card_and_its_face():
+def test_each_lapse_is_listed_with_its_move_and_the_cards_that_it_is_about():
     sitting = Sitting(3, seed=1)
     (a1, a2), (b1, b2), (c1, c2) = positions_by_pair(sitting)
     for position in (a1, b1, b1, a1, a2, b1, b1, b2, a1, a2, c1, c2):
         sitting.flip(position)
     a, b = sitting.faces[a1].name, sitting.faces[b1].name
     html = review_html(sitting)
-    assert re.findall(r"<li>(.*?):", html) == [
-        f"Move 2, first card ({b}). M2",
-        f"Move 2, second card ({a}). M4",
-        f"Move 3, second card ({b}). M3",
-        f"Move 4, first card ({b}). M1",
+    at = {card: f"row {card // 3 + 1}, column {card % 3 + 1}" for card in range(6)}
+    again = "which you had seen in move 1. An unseen card would have shown you something new."
+    assert list(map(text_of, re.findall(r"<li>(.*?)</li>", html))) == [
+        f"Move 3: you turned over {a}. Its partner {a} was in {at[a1]}, where you had seen it in move 2.",
+        f"Move 4: you had already seen {a} in {at[a1]}, and {a} in {at[a2]}, but you began with another card.",
+        f"Move 2: you turned over {b} in {at[b1]}, {again}",
+        f"Move 2: you turned over {a} in {at[a1]}, {again}",
+    ]
+    marks = re.findall(r'memgame-the-(\w+)" style="grid-area:(\d)/(\d)', html)[:2]
+    assert [(role, f"row {row}, column {column}") for role, row, column in marks] == [
+        ("card", at[a2]),
+        ("partner", at[a1]),
     ]
     assert "tactics" not in html
 
@@ -157,7 +192,7 @@ def test_against_the_computer_the_score_and_the_lapses_are_the_persons_own():
     html = review_html(sitting)
     assert f"You won <b>{won} pairs</b>, and the computer {9 - won}." in html
     lapses = [view.move for view, position in choices if position not in (view.targets or view.unseen)]
-    assert [int(move) for move in re.findall(r"<li>Move (\d+)", html)] == lapses
+    assert sorted(int(move) for move in re.findall(r"<p>Move (\d+)", html)) == lapses
     assert "tactics" in html
 
 
@@ -166,4 +201,4 @@ def test_the_review_warns_against_ranking_people():
     for position in sorted(range(4), key=sitting.table.deck.__getitem__):
         sitting.flip(position)
     assert "no way to rank people" in review_html(sitting)
-    assert "told conditions apart, but not people" in review_html(sitting)
+    assert "did no better than the others in the next" in review_html(sitting)

@@ -1,4 +1,4 @@
-"""The library and the lessons run without Numba, psutil, threads or processes, and give the same results."""
+"""The library and the browser's notebooks run without Numba, psutil, threads or processes, and give the same results."""
 
 import json
 import os
@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 
 import like_a_browser
+import nbformat
 import pytest
-
-from memgame.pipeline.jobs import JOBS
+from browser_edition import NOTEBOOKS, for_a_browser, start_notebook
+from helpers import needs_built
 
 HERE = Path(__file__).parent
-LESSONS = [job.path for job in JOBS if job.group == "course"]
+AT_PYODIDES_VERSIONS = HERE.parent / ".browser/python/bin/python"
 
 
 def committed_text(cell):
@@ -24,10 +25,34 @@ def committed_text(cell):
     return {**streams, "shown": [text for text in shown if text]}
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_shows_its_committed_text(path, tmp_path):
-    printed = subprocess.check_output([sys.executable, HERE / "like_a_browser.py", path], cwd=tmp_path)
-    assert json.loads(printed) == [committed_text(cell) for cell in like_a_browser.code_cells(path)]
+def run_like_a_browser(path, folder):
+    python = AT_PYODIDES_VERSIONS if AT_PYODIDES_VERSIONS.exists() else sys.executable
+    command = [python, HERE / "like_a_browser.py", path]
+    return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(HERE.parent)}))
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_of_the_browser_edition_shows_its_committed_text(name, tmp_path):
+    path = NOTEBOOKS[name].path
+    assert run_like_a_browser(path, tmp_path) == [committed_text(cell) for cell in like_a_browser.code_cells(path)]
+
+
+def test_the_one_minute_check_passes(tmp_path):
+    nbformat.write(for_a_browser(start_notebook()), tmp_path / "start.ipynb")
+    cells = run_like_a_browser(tmp_path / "start.ipynb", tmp_path)
+    assert [cell["stdout"] + cell["stderr"] for cell in cells] == ["", "Everything works.\n", ""]
+
+
+@needs_built(AT_PYODIDES_VERSIONS, "make browser-tests")
+def test_they_are_run_at_the_versions_that_pyodide_ships():
+    lock = json.loads((HERE.parent / ".browser/pyodide/pyodide-lock.json").read_text())
+    code = "import importlib.metadata as m, json; print(json.dumps({d.name.lower(): d.version for d in m.distributions()}))"
+    installed = json.loads(subprocess.check_output([AT_PYODIDES_VERSIONS, "-I", "-c", code]))
+    for name in ["ipython", "matplotlib", "numpy", "pandas", "pillow", "scipy", "statsmodels"]:
+        assert installed[name] == lock["packages"][name]["version"]
+    assert not installed.keys() & set(like_a_browser.ABSENT)
+    version = subprocess.check_output([AT_PYODIDES_VERSIONS, "--version"], text=True).split()[1]
+    assert version.split(".")[:2] == lock["info"]["python"].split(".")[:2]
 
 
 LIBRARY = """
@@ -46,7 +71,7 @@ print(mg.matchgame.Arena().tournament(["remember", "spoiler"], 2, seed=1))
 sitting = mg.board.Sitting(pairs=2, seed=1)
 for position in sorted(range(4), key=lambda position: sitting.faces[position]):
     sitting.flip(position)
-print(mg.board.review.review_html(sitting).partition("<img")[0])
+print(mg.board.review.review_html(sitting))
 """
 
 

@@ -63,6 +63,12 @@ def test_a_thing_has_the_name_that_the_glossary_gives_it(path):
     assert not re.findall(OTHER_NAMES, " ".join(unquoted.split()))
 
 
+@each_notebook
+def test_no_table_is_unstacked_unsorted(path):
+    """pandas 2.2, which the package allows, then puts values under the wrong labels."""
+    assert not re.findall(r"unstack\([^)]*sort=False", path.read_text(encoding="utf-8"))
+
+
 def test_each_notebook_ends_with_a_link_to_the_next():
     for path, following in pairwise(NOTEBOOKS):
         last_line = nbformat.read(path, 4).cells[-1].source.rpartition("Next: ")[2]

@@ -256,7 +256,9 @@ def test_the_committed_outputs_are_those_of_the_manifest():
     assert files == {path: hashlib.sha256((ROOT / path).read_bytes()).hexdigest() for path in files}
     present = [*ROOT.glob("figures/[!.]*"), *ROOT.glob("data/[!.]*")]
     assert {path.relative_to(ROOT).as_posix() for path in present} == {*files, manifest.MANIFEST, gallery.GALLERY}
-    assert (ROOT / gallery.GALLERY).read_text(encoding="utf-8") == gallery.gallery_text(records)
+    page = (ROOT / gallery.GALLERY).read_text(encoding="utf-8")
+    assert page == gallery.gallery_text(records, publishing.notebooks_of(records, ROOT))
+    assert page.count("[notebook](../notebooks/") == page.count("![")
     for job in jobs.JOBS:
         assert records[job.name]["inputs"] == {"notebook": job.file.digest}, "run make collection"
         for number in job.figures:

@@ -32,6 +32,14 @@ def check_tables(folder):
     print(f"{len(names)} tables have the committed values.")
 
 
+def check_gallery(folder):
+    page = folder / "figures" / "README.md"
+    text = page.read_text(encoding="utf-8")
+    assert text.count("[notebook](") == text.count("![")
+    assert not broken_links([page], within=folder)
+    print("Each figure in the gallery links to its notebook.")
+
+
 def check_edition(folder):
     notebooks = {folder / f"{job.notebook}.ipynb" for job in JOBS}
     for path in notebooks:
@@ -55,6 +63,7 @@ def run_papers_notebooks(folder):
 if __name__ == "__main__":
     figures, student, teacher = map(Path, sys.argv[1:])
     check_tables(figures)
+    check_gallery(figures)
     check_edition(student)
     check_edition(teacher)
     run_papers_notebooks(student)

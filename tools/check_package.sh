@@ -31,6 +31,9 @@ eval "$(first_block sh) -p games 100"
 memgame simulate --m3 0.5 --seed 1
 memgame fit "$root/tests/fixtures/flips_1.csv" --by condition --report report.html
 grep -q "Main findings" report.html
+printf 'dog,Hund\ncat,Katze\n' > words.csv
+memgame page play.html --faces words.csv --conditions quiet counting
+grep -q Katze play.html
 memgame notebooks course
 memgame notebooks answers --teacher
 PYTHONPATH="$root/tests" env/bin/python "$root/tools/check_outputs.py" paper course answers

@@ -69,7 +69,9 @@ def make_python(folder, python, packages):
     """What memgame needs in a browser, and nothing else. What Pyodide lacks is at the version that the site bundles."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     requirements = map(Requirement, project["dependencies"])
-    names = [each.name for each in requirements if not each.marker or each.marker.evaluate({"sys_platform": "emscripten"})]
+    names = [
+        each.name for each in requirements if not each.marker or each.marker.evaluate({"sys_platform": "emscripten"})
+    ]
     pins = pins_for([name for name in [*names, *FOR_THE_KERNEL[1:]] if name in packages], packages)
     pins += [f"{name}=={metadata.version(name)}" for name in names if name not in packages]
     subprocess.check_call([python, "-m", "venv", folder])

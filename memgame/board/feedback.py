@@ -41,13 +41,16 @@ PARTS = {
 }
 
 
-def comparison(chances: pd.Series, moves: int) -> str:
-    """A game against the chance of each length under perfect play. The blank is {moves}, so far tails read alike."""
+def comparison(chances: pd.Series, moves: int) -> list[str]:
+    """A game against the chance of each length under perfect play, in pieces. Their one blank is {moves}."""
     mean = (chances.index * chances).to_numpy().sum()
-    return (
-        f"<p>You took <b>{{moves}} moves</b>. A player who never forgets a card takes {mean:.1f} on average. "
-        f"{_verdict(chances, moves)}</p>{_chart(chances, moves)}"
-    )
+    return [
+        f"<p>You took <b>{{moves}} moves</b>. A player who never forgets a card takes {mean:.1f} on average. ",
+        _verdict(chances, moves),
+        '</p><table class="memgame-chart"><tr><th>Moves</th><th>Games out of 100, for that player</th></tr>',
+        *_bars(chances, moves),
+        "</table>",
+    ]
 
 
 def _verdict(chances: pd.Series, moves: int) -> str:
@@ -70,7 +73,7 @@ def _how_often(outcome: str, chance: float) -> str:
     return f"{outcome} in about {counted(games, 'game')} out of 100"
 
 
-def _chart(chances: pd.Series, moves: int) -> str:
+def _bars(chances: pd.Series, moves: int) -> list[str]:
     lengths = chances.index[chances >= _SMALLEST_BAR]
     rows = []
     for length in sorted({*lengths, moves}):
@@ -82,5 +85,4 @@ def _chart(chances: pd.Series, moves: int) -> str:
             rows.append(f'<tr class="memgame-you"><th>{{moves}} (you)</th><td>{bar}</td></tr>')
         else:
             rows.append(f"<tr><th>{length}</th><td>{bar}</td></tr>")
-    heading = "<tr><th>Moves</th><th>Games out of 100, for that player</th></tr>"
-    return f'<table class="memgame-chart">{heading}{"".join(rows)}</table>'
+    return rows

@@ -83,7 +83,11 @@ def as_json(plan: Plan) -> dict[str, Any]:
         "stocks": [[[*map(_face_as_json, dict.fromkeys(pair))] for pair in stock] for stock in stocks],
         "header": log_file.Row._fields,
         "comparisons": {pairs: _comparisons(pairs, law.pmf) for pairs, law in laws.items()},
-        "feedback": {"headings": [*feedback.HEADINGS.items()], "sentences": feedback.SENTENCES, "parts": feedback.PARTS},
+        "feedback": {
+            "headings": [*feedback.HEADINGS.items()],
+            "sentences": feedback.SENTENCES,
+            "parts": feedback.PARTS,
+        },
     }
 
 
@@ -110,7 +114,9 @@ def _settings_by_name(conditions: Any) -> dict[str, Mapping[str, Any]]:
         if not name or name.casefold() in map(str.casefold, settings_by_name):
             raise ValueError(f"conditions: each needs a name of its own, and {given!r} is not one")
         if not isinstance(settings, Mapping) or not set(settings) <= set(_SETTINGS):
-            raise ValueError(f"conditions: {name!r} takes a mapping with any of {with_and(_SETTINGS)}, not {settings!r}")
+            raise ValueError(
+                f"conditions: {name!r} takes a mapping with any of {with_and(_SETTINGS)}, not {settings!r}"
+            )
         settings_by_name[name] = settings
     return settings_by_name or {"": {}}
 
@@ -163,7 +169,11 @@ def _storage_key(plan: Plan) -> str:
     return f"memgame-{digest.hexdigest()[:16]}"
 
 
-def _comparisons(pairs: int, chances: Any) -> list[dict[str, Any]]:
-    """Each wording of the comparison with perfect play, with the fewest moves for which it holds."""
-    wordings = itertools.groupby(range(pairs, 2 * pairs + 1), key=lambda moves: feedback.comparison(chances, moves))
-    return [{"from": next(lengths), "html": wording} for wording, lengths in wordings]
+def _comparisons(pairs: int, chances: Any) -> dict[str, Any]:
+    """The comparison with perfect play, for each length from `pairs` moves up. The last one holds for all longer games.
+
+    They have most of their pieces in common, so each is given by the numbers of its pieces.
+    """
+    wordings = [feedback.comparison(chances, moves) for moves in range(pairs, 2 * pairs + 1)]
+    pieces = list(dict.fromkeys(itertools.chain(*wordings)))
+    return {"pieces": pieces, "wordings": [[*map(pieces.index, wording)] for wording in wordings]}

@@ -110,7 +110,7 @@ def _against_perfect_play(sitting: Sitting) -> str:
     from memgame.optimal import solitaire
 
     moves = sitting.table.moves
-    return feedback.comparison(solitaire(sitting.pairs).pmf, moves).format(moves=moves)
+    return "".join(feedback.comparison(solitaire(sitting.pairs).pmf, moves)).format(moves=moves)
 
 
 def _against_the_computer(sitting: Sitting) -> str:

@@ -47,7 +47,7 @@ def _rows_of(path: Path) -> Rows:
     if "\ufffd" in text or "\0" in text:
         raise ValueError(f"faces: some letters of {path.name} cannot be read; save it as CSV UTF-8")
     readings = [_rows_of_text(path.name, text, delimiter) for delimiter in _DELIMITERS]
-    return max(readings, key=lambda rows: sum(len(row) > 1 for row in rows.values()))
+    return _filled(max(readings, key=lambda rows: sum(len(row) > 1 for row in rows.values())))
 
 
 def _rows_of_workbook(path: Path) -> Rows:
@@ -61,20 +61,14 @@ def _rows_of_workbook(path: Path) -> Rows:
 def _rows_of_text(name: str, text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = _filled(dict(enumerate(reader, start=1)))
+        return dict(enumerate(reader, start=1))
     except csv.Error as error:
         raise ValueError(f"faces: {name} is not a list of words ({error})") from None
-    return _without_delimiters_alone(rows)
 
 
 def _filled(rows: Rows) -> Rows:
     cells = {number: [*filter(None, map(trimmed, row))] for number, row in rows.items()}
     return {number: row for number, row in cells.items() if row}
-
-
-def _without_delimiters_alone(rows: Rows) -> Rows:
-    """A spreadsheet writes an empty row as its delimiters alone."""
-    return {number: row for number, row in rows.items() if len(row) > 1 or row[0].strip(_DELIMITERS)}
 
 
 def _without_headings(name: str, rows: Rows) -> Rows:

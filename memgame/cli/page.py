@@ -69,6 +69,8 @@ def _conditions(options: argparse.Namespace) -> dict[str, dict[str, Any]]:
             if setting in conditions.setdefault(name, {}):
                 raise ValueError(f"--{setting}-for: {name!r} is given twice")
             conditions[name][setting] = int(value) if setting == "pairs" and value.isdecimal() else value
+    if not names and len(conditions) == 1:
+        raise ValueError(f"{next(iter(conditions))!r} would be the only condition; name them all with --conditions")
     return conditions
 
 
@@ -85,5 +87,7 @@ def _account(plan: "Plan") -> list[str]:
         lines.append(f"  {label}{counted(plan.games, 'game')} of {deck} {faces}")
     if len(plan.conditions) > 1:
         orders = len(balanced_orders(len(plan.conditions)))
-        lines.append(f"There are {orders} orders of the conditions. To share them out evenly, number the pupils from 1.")
+        lines.append(
+            f"There are {orders} orders of the conditions. To share them out evenly, number the pupils from 1."
+        )
     return lines

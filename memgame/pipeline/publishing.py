@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from memgame.pipeline.executed import is_as_executed
@@ -11,6 +11,7 @@ from memgame.pipeline.jobs import Job
 from memgame.pipeline.manifest import MANIFEST, Record, Records, digest_of, manifest_text, read_records
 from memgame.pipeline.scratch import scratch_in
 
+_EXECUTED = "runs/notebooks"
 _ADVICE = "choose another folder with --out, or replace it with --force"
 
 Files = Mapping[str, Path | str]
@@ -18,7 +19,7 @@ Files = Mapping[str, Path | str]
 
 
 def executed_path(job: Job) -> str:
-    return f"runs/notebooks/{job.name}.ipynb"
+    return f"{_EXECUTED}/{job.name}.ipynb"
 
 
 def check_destination(jobs: Sequence[Job], folder: Path, force: bool) -> None:
@@ -60,11 +61,22 @@ def publish(made: Records, files: Files, folder: Path, force: bool, report: Call
     records |= {name: _with_other_formats(record, earlier.get(name), folder) for name, record in made.items()}
     claimed = {path for record in records.values() for path in record["files"]}
     stale = _stale_files(folder, earlier, claimed, report)
-    texts = {GALLERY: gallery_text(records)} if any("captions" in record for record in records.values()) else {}
+    has_figures = any("captions" in record for record in records.values())
+    texts = {GALLERY: gallery_text(records, notebooks_of(records, folder, files))} if has_figures else {}
     _replace_all({**files, **texts, MANIFEST: manifest_text(records)}, stale, folder)
     for name, record in made.items():
         if differences := _differences(earlier.get(name, {}), record):
             report(f"This replaced the results in {folder}{os.sep} that {name} had made with {', '.join(differences)}.")
+
+
+def notebooks_of(records: Records, folder: Path, arriving: Collection[str] = ()) -> dict[str, str]:
+    """Where a reader of the folder finds each record's notebook: the notebook itself, or else its executed copy."""
+    found = {}
+    for name, record in records.items():
+        places = [f"notebooks/{record.get('notebook')}", f"{_EXECUTED}/{name}.ipynb"]
+        if present := [place for place in places if place in arriving or (folder / place).is_file()]:
+            found[name] = present[0]
+    return found
 
 
 def _differences(earlier: Record, record: Record) -> list[str]:

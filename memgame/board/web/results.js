@@ -45,8 +45,9 @@ function lapseItem(plan, game, { kind, cards, move, seen }) {
 function reviewHtml(plan, game) {
   const { parts, headings } = plan.feedback;
   const { moves, lapses } = replay(game);
-  const comparisons = plan.comparisons[game.deal.length / 2];
-  const comparison = comparisons.findLast(({ from }) => from <= moves).html;
+  const pairs = game.deal.length / 2;
+  const { pieces, wordings } = plan.comparisons[pairs];
+  const comparison = (wordings[moves - pairs] ?? wordings.at(-1)).map((piece) => pieces[piece]).join("");
   const lists = [];
   for (const [kind, heading] of headings) {
     const items = lapses.filter((lapse) => lapse.kind === kind).map((lapse) => lapseItem(plan, game, lapse));
