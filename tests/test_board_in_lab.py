@@ -16,6 +16,7 @@ from in_chromium import DESKTOP, PHONE, VOCABULARY, Pupil
 from PIL import Image
 
 import memgame as mg
+from memgame.board import Sitting
 
 pytestmark = needs("playwright", program="chromium")
 
@@ -82,17 +83,22 @@ def test_a_whole_game_and_its_review(notebook, tmp_path):
     tab = notebook("Board(pairs=6, faces=[f'secret{n}' for n in range(6)], seed=1)")
     tab.get_by_label("Name").fill("Zoë")
     tab.select_option(".memgame [name=pairs]", "4")
-    pupil = Pupil(tab, memory=0.6, seed=2)
+    pupil = Pupil(tab)
     expect(pupil.cards).to_have_count(8)
     assert tab.frames_received
     assert not any(f"secret{n}" in str(frame) for n in range(6) for frame in [*tab.frames_received, tab.content()])
 
+    deck = Sitting(4, faces=range(6), seed=2).table.deck
+    (a1, a2), (b1, _), (c1, _), _ = ([card for card in range(8) if deck[card] == pair] for pair in range(4))
+    for card in (a1, b1, a2, c1):
+        pupil.flip(card)
     pupil.play()
     expect(tab.locator(".memgame-ending")).to_contain_text(f"All 4 pairs in {len(pupil.clicked) // 2} moves!")
     review = tab.locator(".memgame-review")
     expect(review).to_contain_text(f"You took {len(pupil.clicked) // 2} moves")
     expect(review.get_by_text("Partners that you missed")).to_be_visible()
-    assert review.locator("li b").first.inner_text() in pupil.seen.values()
+    assert review.locator("li b").all_inner_texts() == [pupil.seen[a1]] * 2
+    expect(review).to_contain_text(f"was in row {a1 // 4 + 1}, column {a1 % 4 + 1}, where you had seen it in move 1.")
     expect(review.locator("li .memgame-map .memgame-the-partner").first).to_be_visible()
     assert logged(tmp_path) == [("Zoë", pupil.clicked)]
     assert list(mg.read_log(tmp_path / "flips.csv").face) == [pupil.seen[position] for position in pupil.clicked]
@@ -164,13 +170,15 @@ def test_names(notebook, tmp_path):
 
 
 def test_a_double_click_on_a_miss_logs_one_flip_and_the_settings_shown_are_in_force(notebook, tmp_path):
+    deck = Sitting(seed=1).table.deck
+    miss = next(card for card, face in enumerate(deck) if face != deck[0])
     tab = notebook("Board(player='Ann', seed=1)")
     pupil = Pupil(tab).play(flips=1)
-    pupil.cards.nth(1).dblclick()
-    pupil.cards.nth(1).click()  # A slow double click.
+    pupil.cards.nth(miss).dblclick()
+    pupil.cards.nth(miss).click()  # A slow double click.
     expect(tab.locator(".memgame-status")).to_have_text("Moves: 1. Pairs found: 0 of 8.")
     expect(tab.locator('[data-state="face up"]')).to_have_count(0)
-    assert logged(tmp_path) == [("Ann", [0, 1])]
+    assert logged(tmp_path) == [("Ann", [0, miss])]
 
     for menu in ("Pairs", "Against"):
         expect(tab.locator(".memgame").get_by_label(menu)).to_be_disabled()
@@ -191,7 +199,7 @@ def test_the_keyboard_has_a_visible_cursor_in_both_themes_and_the_winner_is_anno
     expect(tab.locator(".memgame-status")).to_contain_text("Your turn")
     for theme in ("Light", "Dark"):
         tab.evaluate(f"jupyterapp.commands.execute('apputils:change-theme', {{ theme: 'JupyterLab {theme}' }})")
-        tab.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+        tab.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
         tab.wait_for_selector("#jupyterlab-splash", state="detached")
         tab.get_by_role("button", name="New game").focus()
         for key in ("Tab", "ArrowDown", "ArrowRight", "ArrowUp"):

@@ -61,7 +61,7 @@ def states(tab):
 
 def test_a_class_on_phones_from_the_command_to_the_lesson(new_tab, tmp_path, capsys):
     (tmp_path / "words.csv").write_text("".join(f"{a};{b}\n" for a, b in VOCABULARY.items()), encoding="utf-8")
-    flags = "--pairs 4 --games 2 --conditions quiet counting --instruction-for counting Count! --faces"
+    flags = "--pairs 4 --games 2 --seed 1 --conditions quiet counting --instruction-for counting Count! --faces"
     assert main(["page", str(tmp_path / "play.html"), *flags.split(), str(tmp_path / "words.csv")]) == 0
     names, clicked = ["otter", "Zoë", "007", "李"], {}
     with served(tmp_path) as address, zipfile.ZipFile(tmp_path / "class.zip", "w") as handed_in:
@@ -125,7 +125,7 @@ def test_turning_the_phone_round_moves_no_card_to_another_row(play):
     pupil = Pupil(tab).play(flips=1)
     labels = pupil.cards.last.get_attribute("aria-label"), pupil.cards.last.bounding_box()
     tab.set_viewport_size({"width": 844, "height": 340})
-    tab.wait_for_function(f"document.querySelector('.memgame-card').offsetWidth > {labels[1]['width']}")
+    tab.wait_for_function(f"() => document.querySelector('.memgame-card').offsetWidth > {labels[1]['width']}")
     assert pupil.cards.last.get_attribute("aria-label") == labels[0] == "Row 10, column 4: face down"
 
 
@@ -161,7 +161,7 @@ def test_two_tabs_keep_one_story(play, tmp_path):
     second = first.context.new_page()
     second.goto(first.url)
     for tab, position in [(first, 0), (second, 1), (first, 2)]:
-        tab.wait_for_function(f"document.querySelectorAll('.memgame-front span').length == {position}")
+        tab.wait_for_function(f"() => document.querySelectorAll('.memgame-front span').length == {position}")
         Pupil(tab).flip(position)
     assert list(mg.read_log(saved(second, tmp_path)).position) == [0, 1, 2]
 
@@ -229,13 +229,17 @@ def test_everyones_text_stays_text(new_tab, tmp_path):
     conditions = {"+<u>c": {"instruction": markup}}
     tab = new_tab(PHONE, **QUICK)
     page = write_page(
-        tmp_path / "a.html", faces=faces, games=1, conditions=conditions, title=markup, instruction=markup
+        tmp_path / "a.html", faces=faces, games=1, seed=1, conditions=conditions, title=markup, instruction=markup
     )
     tab.goto(page.as_uri())
     assert (tab.title(), tab.inner_text("#welcome h1"), tab.inner_text("#welcome .instruction")) == (markup,) * 3
     sign_in(tab, '=<u>"x",/y')
     tab.click("#deal")
-    Pupil(tab, faces, memory=0.2).play()
+    pupil = Pupil(tab, faces)
+    for card in [*range(8)] * 2:  # Looking at every card twice puts the faces into the review.
+        if card not in pupil.matched:
+            pupil.flip(card)
+    pupil.play()
     assert markup in tab.text_content("#review")
     assert tab.locator("u").count() == 0
     tab.locator("#results [data-next]").click()

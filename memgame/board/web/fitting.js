@@ -85,8 +85,9 @@ function bestColumns(usual, count, samples, room) {
   function merit(columns) {
     const { ease, sideways, downward } = shapeWith(columns, count, samples, room);
     const scrolling = (sideways ? 100 + sideways : 0) + (downward ? 0.25 + downward : 0);
-    const shortLastRow = count % columns ? 0.1 : 0;
-    return ease - scrolling - shortLastRow - 0.01 * Math.abs(columns - usual) + (columns === usual ? 0.1 : 0);
+    const untidiness = (count % columns ? 0.1 : 0) + (columns === 1 || columns === count ? 0.3 : 0);
+    const strangeness = columns === usual ? 0 : 0.1 + 0.01 * Math.abs(columns - usual);
+    return ease - scrolling - untidiness - strangeness;
   }
   const choices = Array.from({ length: Math.min(count, MOST_COLUMNS) }, (_, index) => index + 1);
   const merits = choices.map(merit);
