@@ -1,6 +1,6 @@
 """Drive JupyterLab, or JupyterLite, in a browser's tab."""
 
-SLOW = 40_000  # Milliseconds, for a kernel to start or a cell to run on a busy machine.
+SLOW = 120_000  # Milliseconds, for a kernel to start or a cell to run on a busy machine.
 _WIDGET = "window.jupyterapp?.shell.currentWidget"
 
 

@@ -49,7 +49,7 @@ def without_accents(word):
 
 
 def inline_math(writer, node):
-    writer.body.append(convert(node.astext()))
+    writer.body.append(f'<span class="inline-formula">{convert(node.astext())}</span>')
     raise nodes.SkipNode
 
 

@@ -60,6 +60,6 @@ def with_a_game(cells, to_root):
         if cell.cell_type == "code" and cell.source.startswith("Board("):
             cell.outputs = []
             frame = f'<iframe class="game" src="{to_root}game.html" title="The memory game" allow="web-share"></iframe>'
-            about = "*This site has no Python, so here is the game as a page. Its button “Save my log” gives you the flips.*"
+            about = "*That board needs Python, so here is the same game as a page. “Save my log” gives you its flips.*"
             return [*cells[: place + 1], new_markdown_cell(f"{about}\n\n{frame}"), *cells[place + 1 :]]
     return cells

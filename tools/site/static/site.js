@@ -1,12 +1,17 @@
 // A formula or table that is wider than the page says so, and can be scrolled from the keyboard.
+function markWhatScrolls() {
+  for (const formula of document.querySelectorAll("p .inline-formula")) {
+    const isTooWide = formula.firstChild.getBoundingClientRect().width > formula.closest("p").clientWidth;
+    formula.classList.toggle("formula", isTooWide); // It then gets a line of its own.
+  }
+  for (const box of document.querySelectorAll(".formula, .table-wrapper, .cell_output .output, .scrolls")) {
+    const scrolls = box.scrollWidth > box.clientWidth + 1;
+    box.classList.toggle("scrolls", scrolls);
+    if (scrolls) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+
 addEventListener("DOMContentLoaded", () => {
-  const watcher = new ResizeObserver((changes) => {
-    for (const { target } of changes) {
-      const scrolls = target.scrollWidth > target.clientWidth + 1;
-      target.classList.toggle("scrolls", scrolls);
-      if (scrolls) target.tabIndex = 0;
-      else target.removeAttribute("tabindex");
-    }
-  });
-  for (const box of document.querySelectorAll(".formula, .table-wrapper, .cell_output .text_html")) watcher.observe(box);
+  new ResizeObserver(() => requestAnimationFrame(markWhatScrolls)).observe(document.querySelector("article"));
 });
