@@ -21,7 +21,8 @@ def put_cells(tab, sources, keep=0):
         f"""([sources, keep]) => {{
           const notebook = {_WIDGET}.content.model.sharedModel;
           const count = notebook.cells.length;
-          for (const source of sources) notebook.addCell({{ cell_type: "code", source, metadata: {{ trusted: true }} }});
+          const metadata = {{ trusted: true }};
+          for (const source of sources) notebook.addCell({{ cell_type: "code", source, metadata }});
           notebook.deleteCellRange(keep, count);
         }}""",
         [sources, keep],

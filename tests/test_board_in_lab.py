@@ -223,8 +223,8 @@ def test_a_table_deals_its_rows_and_a_picture_left_out_is_named(notebook, tmp_pa
     for colour in ("red", "blue"):
         Image.new("RGB", (9, 9), colour).save(tmp_path / "pictures" / f"{colour}.png")
     (tmp_path / "pictures" / "IMG_1.heic").write_bytes(b"")
-    table = "import pandas as pd\nBoard(faces=pd.DataFrame({'English': ['dog', 'cat'], 'German': ['Hund', 'Katze']}), log=None)"
-    tab = notebook(table, "Board(faces='pictures', log=None)")
+    table = "import pandas as pd\ntable = pd.DataFrame({'English': ['dog', 'cat'], 'German': ['Hund', 'Katze']})"
+    tab = notebook(table, "Board(faces=table, log=None)", "Board(faces='pictures', log=None)")
     words = Pupil(tab.locator(".memgame").first, {"dog": "Hund", "cat": "Katze"}).play()
     assert set(words.seen.values()) == {"dog", "Hund", "cat", "Katze"}
     assert set(Pupil(tab.locator(".memgame").last).play().seen.values()) == {"red", "blue"}

@@ -1,4 +1,4 @@
-"""The library and the browser's notebooks run without Numba, psutil, threads or processes, and give the same results."""
+"""The library and the browser's notebooks give the same results without Numba, psutil, threads or processes."""
 
 import json
 import os
@@ -46,8 +46,8 @@ def test_the_one_minute_check_passes(tmp_path):
 @needs_built(AT_PYODIDES_VERSIONS, "make browser-tests")
 def test_they_are_run_at_the_versions_that_pyodide_ships():
     lock = json.loads((HERE.parent / ".browser/pyodide/pyodide-lock.json").read_text())
-    code = "import importlib.metadata as m, json; print(json.dumps({d.name.lower(): d.version for d in m.distributions()}))"
-    installed = json.loads(subprocess.check_output([AT_PYODIDES_VERSIONS, "-I", "-c", code]))
+    listed = json.loads(subprocess.check_output([AT_PYODIDES_VERSIONS, "-I", "-m", "pip", "list", "--format=json"]))
+    installed = {package["name"].lower(): package["version"] for package in listed}
     for name in ["ipython", "matplotlib", "numpy", "pandas", "pillow", "scipy", "statsmodels"]:
         assert installed[name] == lock["packages"][name]["version"]
     assert not installed.keys() & set(like_a_browser.ABSENT)

@@ -1,4 +1,4 @@
-"""The words and the chart of a review, as HTML with {blanks}. The board fills them in Python, and the page in its script."""
+"""The words and the chart of a review, as HTML with {blanks} for the board and the page to fill."""
 
 from __future__ import annotations
 

@@ -120,7 +120,7 @@ def _line_of(cells: tuple[str | int, ...]) -> bytes:
 
 @contextlib.contextmanager
 def _alone_with(path: Path) -> Iterator[None]:
-    """Keep other boards from the log, so that none undoes another's row. Its folder is locked, as it may be replaced."""
+    """Keep other boards from undoing this one's work. The lock is on the folder, since the file may be replaced."""
     with contextlib.ExitStack() as on_leaving:
         with contextlib.suppress(ImportError, OSError):  # Windows, browsers and some network drives have no such lock.
             from fcntl import LOCK_EX, flock

@@ -27,7 +27,7 @@ def scene_of(visit: Visit, problem: str = "") -> dict[str, Any]:
         "ending": _ending(sitting) if is_finished else "",
         "review": review_html(sitting) if is_finished else "",
         "settings": {"player": visit.name, "pairs": sitting.pairs, "opponent": visit.opponent_name},
-        "needsName": sitting.path is not None,
+        "logged": sitting.path is not None,
         "misnamed": visit.is_misnamed,
         "mostPairs": sitting.most_pairs,
         "opponents": list(visit.opponents),

@@ -32,7 +32,7 @@ class Board(anywidget.AnyWidget):
             with one column of faces, or two of couples.
         opponent: None to play alone; a memory from 0 to 1; a `Memory`; or any `Player`, such as `mg.opponent` gives.
         log: the CSV file to which each flip is added at once, or None for no file.
-        player: your name in the log. If it is left out, the board asks, and shares the answer with the log's other boards.
+        player: your name in the log. Without it the board asks, and tells the other boards that have this log.
         condition: a label for these games in the log.
         seed: deals the same games each time. Leave it out for real play.
 

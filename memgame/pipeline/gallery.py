@@ -13,7 +13,7 @@ GALLERY_MARK = "<!-- Written by `memgame figures`. -->"
 
 
 def gallery_text(records: Records, notebooks: Mapping[str, str]) -> str:
-    """The paper's figures in their order, then each other notebook's. `notebooks` has a path for some of the records."""
+    """The paper's figures in their order, then each other notebook's. `notebooks` has paths, by record."""
     notebook_of = {name: notebooks.get(job) for job, record in records.items() for name in record.get("captions", {})}
     makers = {name: record for record in records.values() for name in record.get("captions", {})}
     of_paper = sorted(name for name in makers if re.match(r"fig\d\d_", name))

@@ -1,9 +1,7 @@
 // The notebook's board: it draws the scene that Python sends, and sends back what the person does. It needs cards.js.
 
 const PATIENCE = 3000; // After this many milliseconds with no answer, the board says so.
-const NO_ANSWER =
-  "Python is not answering. If a cell is running, wait. If the kernel has restarted, run this cell again: " +
-  "an unfinished game will come back.";
+const NO_ANSWER = "Python is not answering. If a cell is running, wait. If the kernel has restarted, run this cell again.";
 
 function render({ model, el }) {
   const root = add(el, "div", { className: "memgame memgame-widget" });
@@ -28,10 +26,14 @@ function render({ model, el }) {
     return (notebook?.clientHeight || innerHeight) - messages.offsetHeight - 24;
   }
 
+  function isInPlay() {
+    return scene.begun && !scene.ending;
+  }
+
   function showSilence() {
     root.dataset.silent = "";
     bar.disabled = cards.table.inert = claim.hidden = true;
-    note.textContent = NO_ANSWER;
+    note.textContent = scene.logged && isInPlay() ? `${NO_ANSWER} Your game will come back.` : NO_ANSWER;
   }
 
   // Python answers each message with a scene, and that lifts the deadline.
@@ -46,7 +48,7 @@ function render({ model, el }) {
   }
 
   function onFlip(position, columns) {
-    if (scene.needsName && !player.value.trim()) {
+    if (scene.logged && !player.value.trim()) {
       note.textContent = "Type your name first. Your flips are logged under it.";
       player.focus();
     } else {
@@ -69,9 +71,8 @@ function render({ model, el }) {
     if (!player.matches(":focus")) player.value = scene.settings.player;
     pairs.value = scene.settings.pairs;
     opponent.value = scene.settings.opponent;
-    const isInPlay = scene.begun && !scene.ending;
-    pairs.disabled = opponent.disabled = isInPlay;
-    pairs.title = opponent.title = isInPlay ? "To change this, first choose New game." : "";
+    pairs.disabled = opponent.disabled = isInPlay();
+    pairs.title = opponent.title = isInPlay() ? "To change this, first choose New game." : "";
   }
 
   function draw() {
