@@ -100,11 +100,11 @@ def _checked_text(name: str, text: Any, longest: int) -> str:
 
 
 def _settings_by_name(conditions: Any) -> dict[str, Mapping[str, Any]]:
-    if not isinstance(conditions, Mapping):
+    if isinstance(conditions, Mapping):
+        items = list(conditions.items())
+    else:
         names = _checks.several("conditions", conditions) if conditions else []
         items = [(name, {}) for name in names]
-    else:
-        items = list(conditions.items())
     if len(items) > _MOST_CONDITIONS:
         raise ValueError(f"conditions: there may be at most {_MOST_CONDITIONS}, not {len(items)}")
 
