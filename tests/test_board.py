@@ -228,6 +228,38 @@ def test_two_boards_cannot_tell_two_stories_of_one_game():
     assert list(mg.read_log("flips.csv").position) == [0, 1, 5]
 
 
+def test_a_board_that_has_fallen_behind_cannot_rename_the_game():
+    stale = begun(flips=1)
+    finish(shown_again().sitting)
+    send(stale, "flip", position=5, player="Bo")
+    assert (set(mg.read_log("flips.csv").player), stale.sitting.table.finished) == ({"Ann"}, True)
+
+
+def test_a_game_is_resumed_only_against_the_same_opponent():
+    begun(flips=1, opponent=mg.cards.PaperPlayer(mg.Memory(m3=0.1)))
+    assert not shown_again(opponent=mg.cards.PaperPlayer(mg.Memory(m3=0.9))).sitting.table.flips
+    assert shown_again(opponent=mg.cards.PaperPlayer(mg.Memory(m3=0.1))).sitting.table.flips
+
+
+@pytest.mark.parametrize("label", ["1", 7, "round one"])
+def test_a_program_may_label_its_own_games(label):
+    for player in ("Ann", "Bo"):
+        board = Board(3, player=player, seed=1)
+        board.sitting.game = label
+        send(board, "flip", position=0)
+        send(board, "flip", position=1, player="Cy")
+        finish(board.sitting)
+    assert set(mg.read_log("flips.csv").groupby(["player", "game"]).groups) == {("Ann", str(label)), ("Bo", str(label))}
+
+
+def test_the_last_pair_may_be_taken_in_either_order():
+    sitting = Sitting(2, seed=1)
+    (a1, a2), (b1, b2) = ([card for card in range(4) if sitting.table.deck[card] == face] for face in range(2))
+    for position in (a1, b1, a2, a1, b1, b2):
+        sitting.flip(position)
+    assert (sitting.table.finished, sitting.lapses) == (True, [])
+
+
 def test_a_new_name_takes_the_game_only_if_that_person_plays_on():
     board = begun(name="Ann")
     send(board, "new", pairs=8, opponent="Nobody", player="Bo")

@@ -136,7 +136,7 @@ def test_a_game_outlives_a_reload_and_a_restart_and_a_dead_board_says_so(noteboo
     run_again_and_play_on()
 
     tab.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(tab.locator(".memgame-note")).to_contain_text("run this cell again")
+    expect(tab.locator(".memgame-note")).to_contain_text("Run All Cells")
     expect(tab.get_by_role("button", name="New game")).to_be_disabled()
     run_again_and_play_on()
     assert logged(tmp_path) == [("Ann", pupil.clicked)]
@@ -216,6 +216,20 @@ def test_the_keyboard_has_a_visible_cursor_in_both_themes_and_the_winner_is_anno
     ending = "You win!" if sum(won == "player") > sum(won == "computer") else "The computer wins."
     assert (status.endswith(ending), set(log.mover)) == (True, {"player", "computer"})
     expect(tab.locator(".memgame-ending strong")).to_have_text(ending)
+
+
+def test_impatient_clicks_do_not_hold_up_the_computer(notebook, tmp_path):
+    deck = Sitting(20, seed=1).table.deck
+    tab = notebook("Board(20, opponent=0.2, player='Ann', seed=1)")
+    pupil = Pupil(tab).play(flips=1)
+    pupil.flip(next(card for card, face in enumerate(deck) if face != deck[0]))
+    for _ in range(100):
+        pupil.cards.last.dispatch_event("click")
+        tab.wait_for_timeout(300)
+        if "computer" in (tmp_path / "flips.csv").read_text(encoding="utf-8"):
+            break
+    else:
+        pytest.fail("The computer never moved.")
 
 
 def test_a_table_deals_its_rows_and_a_picture_left_out_is_named(notebook, tmp_path):

@@ -201,4 +201,4 @@ def test_the_review_warns_against_ranking_people():
     for position in sorted(range(4), key=sitting.table.deck.__getitem__):
         sitting.flip(position)
     assert "no way to rank people" in review_html(sitting)
-    assert "did no better than the others in the next" in review_html(sitting)
+    assert "nothing showed that those who were best" in review_html(sitting)

@@ -48,7 +48,7 @@ def test_a_table_that_is_no_deck_is_refused(table, cause):
     [
         (lines("{},{}").encode(), COUPLES),
         (lines('"{}", "{}"', "\r\n").encode("utf-8-sig"), COUPLES),
-        ((";;\n" + lines(";{};{};", "\r\n") + ";;").encode("cp1252"), COUPLES),
+        ((";;\n" + lines(";{};{};", "\r\n") + ";;").encode(), COUPLES),
         (lines("{}\t{}").encode("utf-16"), COUPLES),
         (lines(" {1} \n", "\r").encode(), WORDS),
         (lines("{1},").encode(), WORDS),
@@ -62,6 +62,15 @@ def test_a_table_that_is_no_deck_is_refused(table, cause):
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, contents, expected):
     (tmp_path / "words.csv").write_bytes(contents)
     assert names(str(tmp_path / "words.csv")) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding", "read_as"), [("Größe", "cp1252", "Größe"), ("собака", "cp1251", "ñîáàêà")]
+)
+def test_an_old_encoding_cannot_be_told_for_sure_so_the_accented_words_are_shown(tmp_path, word, encoding, read_as):
+    (tmp_path / "words.csv").write_text(f"a;{word}\nb;c\n", encoding=encoding)
+    with pytest.warns(UserWarning, match=f"if {read_as} look wrong, save it as CSV UTF-8"):
+        assert pairs_of(tmp_path / "words.csv")[0][1].name == read_as
 
 
 def test_a_workbook_is_read(tmp_path):

@@ -102,6 +102,13 @@ def test_limits(options, cause):
         write_page("play.html", **options)
 
 
+@pytest.mark.parametrize(("words", "doubt"), [(range(21), "21 pairs make"), (["a", "x" * 21], "one card in a row")])
+def test_a_deck_that_will_not_suit_a_phone_is_remarked_on(words, doubt, capsys):
+    Path("words.txt").write_text("\n".join(map(str, words)))
+    assert main(["page", "play.html", "--faces", "words.txt"]) == 0
+    assert doubt in capsys.readouterr().err
+
+
 def test_pupils_keep_their_games_when_an_instruction_is_mended_but_not_when_the_study_changes():
     def key(**options):
         return plan_in(write_page("play.html", **options))["key"]

@@ -129,6 +129,28 @@ def test_turning_the_phone_round_moves_no_card_to_another_row(play):
     assert pupil.cards.last.get_attribute("aria-label") == labels[0] == "Row 10, column 4: face down"
 
 
+def test_cards_that_no_longer_fit_across_are_pointed_out(play):
+    tab = play({**PHONE, "viewport": {"width": 844, "height": 390}}, faces=VOCABULARY)
+    Pupil(tab).play(flips=1)
+    assert tab.get_by_text("scroll sideways").is_hidden()
+    tab.set_viewport_size(PHONE["viewport"])
+    tab.get_by_text("scroll sideways").wait_for()
+
+
+def test_conditions_with_decks_of_one_size_have_one_grid(play):
+    conditions = {"signs": {}, "words": {"faces": ["Geschwindigkeit", "Eichhörnchen", "Hund", "Katze"]}}
+    tab, grids = play(conditions=conditions, games=1), []
+    for _ in conditions:
+        if tab.is_visible("#deal"):
+            tab.click("#deal")
+        grids.append(tab.locator(".memgame-grid").get_attribute("style"))
+        Pupil(tab).play()
+        tab.get_by_role("button", name="Close this").click()
+        assert tab.locator(".memgame-ending").is_hidden()
+        tab.locator("#results [data-next]").click()
+    assert grids[0] == grids[1]
+
+
 def test_a_reload_or_a_closed_tab_loses_nothing(play, tmp_path):
     tab = play(pairs=4, games=1)
     pupil = Pupil(tab).play(flips=5)
@@ -168,7 +190,6 @@ def test_two_tabs_keep_one_story(play, tmp_path):
 
 def test_pupils_take_turns_on_one_device_and_each_gets_their_own_log(play, tmp_path):
     def change_player(name):
-        tab.get_by_text("Change player, or start again").click()
         tab.get_by_role("button", name="Change player").click()
         sign_in(tab, name)
 
@@ -178,11 +199,15 @@ def test_pupils_take_turns_on_one_device_and_each_gets_their_own_log(play, tmp_p
     tab.click("#deal")
     Pupil(tab).play(flips=1)
     assert list(mg.read_log(saved(tab, tmp_path)).player) == ["Bo"]
-    tab.get_by_text("Change player, or start again").click()
+    tab.get_by_text("Start again").click()
+    assert tab.get_by_role("button", name="Erase my games").is_disabled()
+    tab.get_by_label("I have saved my log").check()
     tab.get_by_role("button", name="Erase my games").click()
     sign_in(tab, " ")
     assert tab.is_visible("#welcome")
     sign_in(tab, "ann ")
+    assert "Someone has already played here with that nickname" in tab.inner_text("#welcome")
+    tab.get_by_role("button", name="That was me").click()
     assert list(mg.read_log(saved(tab, tmp_path)).player) == ["Ann"] * 3
     change_player("Bo")
     assert tab.inner_text("#start-heading") == "Game 1 of 3"
@@ -291,7 +316,7 @@ def test_in_a_frame_that_forbids_storage_and_downloads_it_warns_and_offers_the_t
         frame.click("#deal")
         for _ in range(2):
             frame.locator('[data-state="unseen"]').first.click()
-        frame.get_by_text("Saving does not work").click()
+        frame.get_by_text("Can’t save?").click()
         frame.wait_for_function("() => document.querySelector('textarea').value")
         (tmp_path / "pasted.txt").write_text(frame.input_value("textarea"), encoding="utf-8")
     assert list(mg.read_log(tmp_path / "pasted.txt").position) == [0, 1]

@@ -13,7 +13,7 @@ _SMALLEST_BAR = 0.005
 
 HEADINGS = {
     "partner": "Partners that you missed",
-    "pair": "Known pairs that you passed over",
+    "pair": "Pairs that you could have taken sooner",
     "repeat": "Cards that you turned over again",
 }
 SENTENCES = {
@@ -47,7 +47,7 @@ def comparison(chances: pd.Series, moves: int) -> list[str]:
     return [
         f"<p>You took <b>{{moves}} moves</b>. A player who never forgets a card takes {mean:.1f} on average. ",
         _verdict(chances, moves),
-        '</p><table class="memgame-chart"><tr><th>Moves</th><th>Games out of 100, for that player</th></tr>',
+        '</p><table class="memgame-chart"><tr><th>Moves</th><th>How often they take that many, in 100 games</th></tr>',
         *_bars(chances, moves),
         "</table>",
     ]

@@ -1,4 +1,7 @@
-"""The CSV file to which a board adds each flip. A row is written whole or not at all, and only to a board's own log."""
+"""The CSV file to which a board adds each flip. A row is written whole or not at all, and only to a board's own log.
+
+A game's rows are found by its label, which must be one that a sitting made, so that nothing else in the file has it.
+"""
 
 import codecs
 import contextlib
@@ -75,8 +78,8 @@ def append(path: Path, row: Row, earlier_flips: int | None = None) -> None:
         file.seek(0)
         contents = file.readall()
         ending = _ending_of(path.name, contents)
-        if earlier_flips is not None and contents.count(row.game.encode(), 0, ending.sound) > earlier_flips:
-            raise PlayedElsewhere(f"log: the game {row.game} has been continued on another board")
+        if earlier_flips is not None:
+            _check_not_behind(contents[: ending.sound], row.game, earlier_flips)
         addition = ending.before_row + _line_of(row[: ending.width])
         if torn := contents[ending.sound :]:
             with path.with_name(f"{path.name}.torn").open("ab", buffering=0) as aside:
@@ -93,18 +96,24 @@ def rows_of_game(path: Path, game: str) -> list[dict[str, str]]:
     return [dict(zip(Row._fields, map(from_spreadsheet, cells), strict=False)) for cells in rows]
 
 
-def rename_player(path: Path, game: str, player: str) -> None:
-    """Put one game under another name. Every other byte of the log stays as it is."""
+def rename_player(path: Path, game: str, player: str, flips: int) -> None:
+    """Put a game of so many flips under another name. Every other byte of the log stays as it is."""
     if not path.exists():
         return
     with _alone_with(path):
         contents = path.read_bytes()
         sound = _ending_of(path.name, contents).sound
+        _check_not_behind(contents[:sound], game, flips)
         lines = contents[:sound].splitlines(keepends=True)
         renamed = [_with_player(line, player) if game.encode() in line else line for line in lines]
         permissions = path.stat().st_mode
         write_atomically(path.resolve(), b"".join(renamed) + contents[sound:])
         path.chmod(permissions)
+
+
+def _check_not_behind(contents: bytes, game: str, flips: int) -> None:
+    if contents.count(game.encode()) > flips:
+        raise PlayedElsewhere(f"log: the game {game} has been continued on another board")
 
 
 def _with_player(line: bytes, player: str) -> bytes:

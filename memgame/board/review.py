@@ -31,7 +31,7 @@ _ABOUT_ESTIMATES = (
 _CAUTION = (
     "<p>These guesses are about this game. They are no test of health or ability, and <b>no way to rank people</b>. "
     "In a study of 22 real players, doing sums during the game made them find fewer of the cards they had seen. "
-    "But the players who remembered best in some games did no better than the others in the next.</p>"
+    "But nothing showed that those who were best at finding them in some games were best in other games too.</p>"
 )
 _MOST_LETTERS = 9
 

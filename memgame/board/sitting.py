@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -21,6 +22,7 @@ from memgame.memory import Memory
 if TYPE_CHECKING:
     import pandas as pd
 
+_OWN_LABEL = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 _PERSON, _COMPUTER = 0, 1  # Their seats.
 _RULES = Rules(patience=10**6)  # A person may miss for as long as they like.
 
@@ -98,6 +100,11 @@ class Sitting:
         """Whether the game is waiting for `computer_flips`."""
         return self.table.seat == _COMPUTER and not self.table.finished
 
+    @property
+    def _has_own_label(self) -> bool:
+        """A program may have put its own label in `game`, by which the game's rows cannot be found again."""
+        return _OWN_LABEL.fullmatch(str(self.game)) is not None
+
     def flip(self, position: int) -> None:
         """Log a flip and then make it, so that a flip that cannot be logged is not made.
 
@@ -107,7 +114,7 @@ class Sitting:
         self.table.check(position)
         row = self._row(position)
         if self.path:
-            log_file.append(self.path, row, earlier_flips=len(self._rows))
+            log_file.append(self.path, row, earlier_flips=len(self._rows) if self._has_own_label else None)
         self._make(row)
 
     def _make(self, row: log_file.Row) -> None:
@@ -146,7 +153,7 @@ class Sitting:
     def _rename(self, player: str) -> None:
         """Put the whole game under another name, in the log too."""
         if self.path and self._rows:
-            log_file.rename_player(self.path, self.game, player)
+            log_file.rename_player(self.path, self.game, player, len(self._rows))
         self._rows = [row._replace(player=player) for row in self._rows]
         self.player = player
 
@@ -181,7 +188,7 @@ def _lapse(view: View, position: int) -> str | None:
         if position in view.targets:
             return None
         return "M3: the first card's partner had been seen" if view.face_up else "M1: a pair was known"
-    if position in view.seen:
+    if position in view.seen and view.pairs > 1:  # The last two cards match in either order.
         memory = "M4" if view.face_up else "M2"
         return f"{memory}: this card had been seen before"
     return None

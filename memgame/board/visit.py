@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,7 @@ class Visit:
 
         first = self.sitting
         names = [[face.name for face in pair] for pair in stock]
-        self._key = bookmarks.key_of(first.pairs, names, self.opponent_name, first.player, first.condition, seed)
+        self._key = bookmarks.key_of(first.pairs, names, _described(opponent), first.player, first.condition, seed)
         is_unnamed = first.player == DEFAULT_NAME
         self.name_box = _SHARED_NAME_BOXES.setdefault(first.path, NameBox()) if is_unnamed else NameBox()
         self.follow_the_name_box()
@@ -64,8 +65,10 @@ class Visit:
 
     @property
     def is_misnamed(self) -> bool:
-        """Whether the game is logged under another name than the one in the box."""
-        return bool(self.name) and self.name != self.sitting.player
+        """Whether the game could, and perhaps should, be put under the name in the box."""
+        sitting = self.sitting
+        can_be_renamed = sitting._has_own_label or not sitting.table.flips
+        return can_be_renamed and self.name not in ("", sitting.player)
 
     def follow_the_name_box(self) -> None:
         """A game that has begun keeps its name for now: it may be the previous person's."""
@@ -155,8 +158,13 @@ class Visit:
 
     @staticmethod
     def _catch_up(sitting: Sitting) -> None:
-        if sitting.path:
+        if sitting.path and sitting._has_own_label:
             sitting._catch_up(log_file.rows_of_game(sitting.path, sitting.game))
+
+
+def _described(opponent: float | Memory | Player | None) -> str:
+    """The same for the same opponent in another kernel, so without its address in memory."""
+    return "Nobody" if opponent is None else re.sub(r" at 0x\w+", "", repr(opponent))
 
 
 def _menu_name(opponent: float | Memory | Player | None) -> str:

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 import warnings
 from pathlib import Path
 
+from memgame._text import first_few
 from memgame.people.logs.sheets import ERROR_VALUES, NO_STORED_VALUE, trimmed
 from memgame.people.logs.text_files import decoded
 from memgame.people.logs.workbooks import pages_of
@@ -43,9 +45,16 @@ def _rows_of(path: Path) -> Rows:
         raise ValueError(f"faces: {path.name} is over the limit of {_MOST_BYTES:,} bytes")
     if path.suffix.lower() == ".xlsx":
         return _rows_of_workbook(path)
-    text = decoded(f"faces: {path.name}", path.read_bytes())
+    contents = path.read_bytes()
+    text = decoded(f"faces: {path.name}", contents)
     if "\ufffd" in text or "\0" in text:
         raise ValueError(f"faces: some letters of {path.name} cannot be read; save it as CSV UTF-8")
+    if not text.isascii() and text.encode("cp1252", errors="ignore") == contents:
+        accented = first_few([word for word in re.split(r"[\s;,]", text) if not word.isascii()], most=3)
+        warnings.warn(
+            f"faces: {path.name} was read as Western European text; if {accented} look wrong, save it as CSV UTF-8",
+            stacklevel=2,
+        )
     readings = [_rows_of_text(path.name, text, delimiter) for delimiter in _DELIMITERS]
     return _filled(max(readings, key=lambda rows: sum(len(row) > 1 for row in rows.values())))
 

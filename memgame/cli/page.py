@@ -5,6 +5,7 @@ folder or a zip, and give that to memgame fit.
 """
 
 import argparse
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from memgame._text import counted, first_few, terminal_text, with_and
@@ -19,6 +20,7 @@ EXAMPLES = [
     "memgame page play.html --faces-for words words.txt --faces-for pictures animals/ --games 2",
 ]
 _MOST_PAIRS_ON_A_PHONE = 20
+_LONGEST_WORD_ON_A_PHONE = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,8 +54,17 @@ def run(options: argparse.Namespace) -> None:
     print(f"Wrote {target} ({target.stat().st_size / 1000:,.0f} kB).")
     for line in _account(plan):
         print(terminal_text(line))
-    if (most := max(condition.pairs for condition in plan.conditions)) > _MOST_PAIRS_ON_A_PHONE:
-        remark("page", f"{most} pairs make a long game, and may not fit a phone's screen; see --pairs")
+    for doubt in _doubts(plan):
+        remark("page", doubt)
+
+
+def _doubts(plan: "Plan") -> Iterator[str]:
+    most = max(condition.pairs for condition in plan.conditions)
+    if most > _MOST_PAIRS_ON_A_PHONE:
+        yield f"{most} pairs make a long game, and may not fit a phone's screen; see --pairs"
+    faces = [face for condition in plan.conditions for pair in condition.stock for face in pair if not face.picture]
+    if long := [word for face in faces for word in face.name.split() if len(word) > _LONGEST_WORD_ON_A_PHONE]:
+        yield f"words are never broken, so a phone may show only one card in a row because of {first_few(long)}"
 
 
 def _conditions(options: argparse.Namespace) -> dict[str, dict[str, Any]]:

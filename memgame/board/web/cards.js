@@ -13,12 +13,16 @@ function add(parent, tag, properties = {}) {
 // `onFlip(position, columns)` is called for a face-down card. `heightAvailable()` is how much of the grid can be seen.
 function makeCards(parent, { onFlip, heightAvailable }) {
   const table = add(parent, "div", { className: "memgame-table" });
+  const hint = add(table, "p", { className: "memgame-hint", textContent: "There are more cards: scroll sideways ↔" });
   const scroller = add(table, "div", { className: "memgame-scroller" });
   const grid = add(scroller, "div", { className: "memgame-grid", role: "group" });
   grid.setAttribute("aria-label", "Cards. Move with the arrow keys, and flip with Enter or Space.");
   const ending = add(table, "div", { className: "memgame-ending", hidden: true });
   add(ending, "span", { className: "memgame-stars", textContent: "★ ★ ★", ariaHidden: "true" });
   const endingWords = add(ending, "strong");
+  const close = add(ending, "button", { className: "memgame-close", type: "button", textContent: "✕" });
+  close.ariaLabel = "Close this, and see the cards";
+  close.onclick = () => (ending.hidden = true);
   const narrator = add(table, "div", { className: "memgame-unseen", ariaLive: "polite" });
   let scene, shape, widthWhenFitted;
 
@@ -53,6 +57,7 @@ function makeCards(parent, { onFlip, heightAvailable }) {
     const count = scene.cards.length;
     const columns = scene.begun ? scene.columns : bestColumns(scene.columns, count, scene.samples, room);
     shape = shapeWith(columns, count, scene.samples, room);
+    hint.hidden = !shape.sideways;
     grid.style.gridTemplateColumns = `repeat(${columns}, ${shape.width}px)`;
     grid.style.gridAutoRows = `${shape.height}px`;
     grid.style.gap = grid.style.padding = `${GAP}px`;
@@ -100,8 +105,9 @@ function makeCards(parent, { onFlip, heightAvailable }) {
     if (isNewGame || (scene.begun && scene.columns !== shape.columns)) fit();
     drawCards();
     endingWords.textContent = scene.ending;
-    ending.hidden = !scene.ending;
-    if (scene.ending && !isNewGame && !before.ending) ending.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    const hasJustEnded = scene.ending && !isNewGame && !before.ending;
+    if (isNewGame || hasJustEnded) ending.hidden = !scene.ending;
+    if (hasJustEnded) ending.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   // A change of height alone is a phone's toolbar or keyboard, and the cards should stay still for that.

@@ -14,10 +14,12 @@ const MOST_COLUMNS = 12;
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `500 100px ${FONT}`;
+const widths = new Map();
 
 // The width of some text at a size of 1. Small letters are drawn a little wider than they measure.
 function widthOf(text) {
-  return (1.04 * ruler.measureText(text).width) / 100;
+  if (!widths.has(text)) widths.set(text, (1.04 * ruler.measureText(text).width) / 100);
+  return widths.get(text);
 }
 
 function clamp(value, low, high) {

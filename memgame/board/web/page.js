@@ -46,6 +46,13 @@ function onFlip(position, columns) {
   });
 }
 
+// Of every face that a deck of this size can have, so that its grid is the same in each game and condition.
+function samplesFor(pairs) {
+  const alike = plan.conditions.filter((condition) => condition.pairs === pairs);
+  const faces = alike.flatMap((condition) => plan.stocks[condition.stock].flat());
+  return [...new Set(faces.map((face) => (face.picture ? "" : (face.name ?? face))))];
+}
+
 function drawGame(game) {
   const { moves, matched, missed, finished } = replay(game);
   const pairs = game.deal.length / 2;
@@ -58,7 +65,7 @@ function drawGame(game) {
     cards: statesOf(game).map((state, position) => (state === "unseen" ? { state } : { state, ...faces[position] })),
     columns: game.columns,
     begun: game.flips.length > 0,
-    samples: [...new Set(faces.map((face) => (face.picture ? "" : face.name)))],
+    samples: samplesFor(pairs),
     ending: finished ? `All ${pairs} pairs in ${moves} moves!` : "",
   });
   byId("results").hidden = !finished;
@@ -121,23 +128,27 @@ function draw() {
   if (screenShown && screen !== screenShown) {
     scrollTo(0, 0);
     byId("saved").textContent = "";
-    byId("erasing").open = false;
+    byId("erasing").open = byId("sure").checked = false;
+    byId("erase").disabled = true;
     if (screen === "game") cards.focus();
     else byId(screen).querySelector("[tabindex='-1']").focus();
   }
   screenShown = screen;
 }
 
-function signIn(event) {
-  event.preventDefault();
+function signIn(isComingBack) {
   const form = byId("sign-in");
   const name = form.nickname.value.normalize().replace(/[\s\p{Cc}]+/gu, " ").trim();
   if (!name) form.nickname.value = "";
   if (!form.reportValidity()) return;
-  const number = Number(form.number?.value) || null;
+  register.refresh();
+  const isTaken = register.named(name)?.games.length > 0;
+  byId("taken").hidden = !isTaken || isComingBack;
+  if (isTaken && !isComingBack) return;
   change(() => {
-    if (!register.named(name)?.games.length) {
-      register.pupils = [...register.pupils.filter((pupil) => pupil !== register.named(name)), { name, number, games: [] }];
+    if (!isTaken) {
+      const others = register.pupils.filter((pupil) => pupil !== register.named(name));
+      register.pupils = [...others, { name, number: Number(form.number?.value) || null, games: [] }];
     }
     register.current = name;
   });
@@ -147,8 +158,9 @@ function signIn(event) {
 function logFile() {
   register.refresh();
   const pupil = currentPupil();
-  const name = pupil.name.replace(/[^\p{L}\p{M}\p{N}]+/gu, "_");
-  return new File([`\ufeff${logText(plan, pupil)}`], `memgame-${name}.csv`, { type: "text/csv" });
+  const name = pupil.name.replace(/[^\p{L}\p{M}\p{N}\p{So}]+/gu, "_");
+  const stem = ["memgame", name, pupil.number].filter(Boolean).join("-");
+  return new File([`\ufeff${logText(plan, pupil)}`], `${stem}.csv`, { type: "text/csv" });
 }
 
 function saveLog() {
@@ -174,7 +186,12 @@ function switchTheme() {
 }
 
 // A learning platform may forbid forms, so this one is never submitted.
-byId("enter").onclick = signIn;
+byId("enter").onclick = (event) => {
+  event.preventDefault();
+  signIn(false);
+};
+byId("come-back").onclick = () => signIn(true);
+byId("sign-in").oninput = () => (byId("taken").hidden = true);
 byId("deal").onclick = () => change((pupil) => screenFor(pupil) === "start" && pupil.games.push(nextGame(plan, pupil)));
 for (const button of document.querySelectorAll("[data-next]")) {
   button.onclick = () => change((pupil) => pupil?.games.forEach((game) => (game.closed = replay(game).finished)));
@@ -189,6 +206,7 @@ byId("share").hidden = !navigator.canShare?.({ files: [new File([""], "log.csv",
 byId("copying").ontoggle = () => drawFrame(currentPupil(), screenShown);
 byId("log-text").onfocus = () => byId("log-text").select();
 byId("leave").onclick = () => change(() => (register.current = null));
+byId("sure").onchange = () => (byId("erase").disabled = !byId("sure").checked);
 byId("erase").onclick = () => change((pupil) => (register.pupils = register.pupils.filter((other) => other !== pupil)));
 byId("theme").onclick = switchTheme;
 addEventListener("storage", () => {

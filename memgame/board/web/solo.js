@@ -48,7 +48,8 @@ function replay({ deal, flips }) {
     } else if (lastSeen.has(partnerOf(faceUp))) {
       return position === partnerOf(faceUp) ? null : { kind: "partner", cards: [faceUp, partnerOf(faceUp)] };
     }
-    return lastSeen.has(position) ? { kind: "repeat", cards: [position] } : null;
+    const isLastPair = matched.size === deal.length - 2; // Its cards match in either order.
+    return lastSeen.has(position) && !isLastPair ? { kind: "repeat", cards: [position] } : null;
   }
 
   flips.forEach(([position], number) => {

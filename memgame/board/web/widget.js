@@ -1,7 +1,7 @@
 // The notebook's board: it draws the scene that Python sends, and sends back what the person does. It needs cards.js.
 
 const PATIENCE = 3000; // After this many milliseconds with no answer, the board says so.
-const NO_ANSWER = "Python is not answering. If a cell is running, wait. If the kernel has restarted, run this cell again.";
+const NO_ANSWER = "Python is not answering. If a cell is running, wait. If not, choose Run ▸ Run All Cells.";
 
 function render({ model, el }) {
   const root = add(el, "div", { className: "memgame memgame-widget" });
@@ -19,7 +19,7 @@ function render({ model, el }) {
   const claim = add(noteLine, "button", { type: "button" });
   const cards = makeCards(root, { onFlip, heightAvailable });
   const review = add(root, "div", { className: "memgame-review" });
-  let scene, pause, deadline, reviewShown;
+  let scene, pause, momentOfPause, deadline, reviewShown;
 
   function heightAvailable() {
     const notebook = el.closest(".jp-Notebook, .jp-LinkedOutputView");
@@ -89,8 +89,20 @@ function render({ model, el }) {
     cards.draw(scene);
     if (scene.review !== reviewShown) review.innerHTML = reviewShown = scene.review; // Python has escaped users' text.
     root.dataset.count = scene.count;
+    timeThePause();
+  }
+
+  // A pause runs from the last change to the cards, so that clicking or typing cannot hold up the computer.
+  function timeThePause() {
+    const moment = `${scene.game} ${scene.cards.map((card) => card.state)}`;
+    if (moment === momentOfPause) return;
     clearTimeout(pause);
-    if (scene.waiting) pause = setTimeout(() => send({ kind: "tick", count: scene.count }), PAUSE);
+    momentOfPause = scene.waiting ? moment : undefined;
+    if (!scene.waiting) return;
+    pause = setTimeout(() => {
+      momentOfPause = undefined;
+      send({ kind: "tick", count: scene.count });
+    }, PAUSE);
   }
 
   model.on("change:scene", draw);
