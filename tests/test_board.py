@@ -249,7 +249,8 @@ def test_a_program_may_label_its_own_games(label):
         send(board, "flip", position=0)
         send(board, "flip", position=1, player="Cy")
         finish(board.sitting)
-    assert set(mg.read_log("flips.csv").groupby(["player", "game"]).groups) == {("Ann", str(label)), ("Bo", str(label))}
+    log = mg.read_log("flips.csv")
+    assert (list(log.player.unique()), set(log.game.astype(str))) == (["Ann", "Bo"], {str(label)})
 
 
 def test_the_last_pair_may_be_taken_in_either_order():

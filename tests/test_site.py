@@ -117,9 +117,7 @@ def test_a_name_is_found_with_or_without_its_accents(visit, word):
     assert tab.locator("#search-results").get_by_role("link", name="Bibliography").count()
 
 
-@pytest.mark.parametrize(
-    "page", ["06b_two_at_once", "06d_published_answers", "16_large_decks", "course/4_markov_chains"]
-)
+@pytest.mark.parametrize("page", ["06b_two_at_once", "08_two_players", "course/4_markov_chains"])
 def test_a_formula_that_runs_off_a_phone_says_that_it_scrolls(visit, page):
     tab = visit(f"notebooks/{page}.html", PHONE)
     tab.wait_for_selector(".scrolls")

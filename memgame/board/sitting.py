@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from memgame import _checks
+from memgame._names import BOARD_LABEL
 from memgame.board import log_file
 from memgame.board.faces import MAX_PAIRS, USUAL_PAIRS, Face, Pair, name_of_pair, pairs_of
 from memgame.board.layout import columns_for, row_and_column
@@ -22,7 +22,6 @@ from memgame.memory import Memory
 if TYPE_CHECKING:
     import pandas as pd
 
-_OWN_LABEL = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 _PERSON, _COMPUTER = 0, 1  # Their seats.
 _RULES = Rules(patience=10**6)  # A person may miss for as long as they like.
 
@@ -103,7 +102,7 @@ class Sitting:
     @property
     def _has_own_label(self) -> bool:
         """A program may have put its own label in `game`, by which the game's rows cannot be found again."""
-        return _OWN_LABEL.fullmatch(str(self.game)) is not None
+        return BOARD_LABEL.fullmatch(str(self.game)) is not None
 
     def flip(self, position: int) -> None:
         """Log a flip and then make it, so that a flip that cannot be logged is not made.

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from memgame import _checks
+from memgame._names import DEFAULT_NAME
 from memgame.board import bookmarks, log_file
 from memgame.board.faces import pairs_of
 from memgame.board.sitting import Sitting
 from memgame.cards import IllegalMove, Player
 from memgame.memory import Memory
 
-DEFAULT_NAME = "me"
 _COMPUTERS = {f"Computer, {percent}% memory": percent / 100 for percent in (20, 40, 60, 80, 100)}
 _USUAL_OPPONENTS = {"Nobody": None, **_COMPUTERS}
 

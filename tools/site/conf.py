@@ -49,7 +49,7 @@ def without_accents(word):
 
 
 def inline_math(writer, node):
-    writer.body.append(f'<span class="inline-formula">{convert(node.astext())}</span>')
+    writer.body.append(convert(node.astext()))
     raise nodes.SkipNode
 
 

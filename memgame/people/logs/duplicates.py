@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from memgame._names import BOARD_LABEL
 from memgame._text import counted, first_few
 from memgame.people.logs.game_boundaries import spans_of
 from memgame.people.logs.ledger import Ledger
@@ -17,7 +18,6 @@ from memgame.people.logs.player_names import SHEET
 from memgame.people.logs.sheet_games import BEGINS, game_name
 from memgame.people.logs.sheets import Sheet
 
-_BOARD_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 _COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)| - copy( \(\d+\))?|[ _]copy( \d+)?)$", re.IGNORECASE)
 
 _TELLING_FLIPS = 12  # Two games seldom share this many by chance.
@@ -38,7 +38,7 @@ class _Game(NamedTuple):
 
     @property
     def is_from_the_board(self) -> bool:
-        return _BOARD_ID.fullmatch(self.label) is not None
+        return BOARD_LABEL.fullmatch(self.label) is not None
 
     def is_the_start_of(self, other: "_Game") -> bool:
         same_faces = all(face in (-1, its) for face, its in zip(self.faces, other.faces, strict=False))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from memgame._names import DEFAULT_NAME
 from memgame._text import counted, first_few
 from memgame.people.logs.errors import LogError
 from memgame.people.logs.ledger import Ledger
@@ -17,8 +18,6 @@ from memgame.people.logs.sheets import Sheet
 # Columns that the reader adds for its own use: each flip's sheet, by number, and what named its player.
 SHEET = "_sheet"
 NAMED_BY = "_named_by"
-
-DEFAULT_NAME = "me"  # What the board logs if the person gives no name.
 
 
 def with_players(

@@ -1,10 +1,6 @@
 // A formula or table that is wider than the page says so, and can be scrolled from the keyboard.
 function markWhatScrolls() {
-  for (const formula of document.querySelectorAll("p .inline-formula")) {
-    const isTooWide = formula.firstChild.getBoundingClientRect().width > formula.closest("p").clientWidth;
-    formula.classList.toggle("formula", isTooWide); // It then gets a line of its own.
-  }
-  for (const box of document.querySelectorAll(".formula, .table-wrapper, .cell_output .output, .scrolls")) {
+  for (const box of document.querySelectorAll(".formula, .table-wrapper, .cell_output .output")) {
     const scrolls = box.scrollWidth > box.clientWidth + 1;
     box.classList.toggle("scrolls", scrolls);
     if (scrolls) box.tabIndex = 0;
