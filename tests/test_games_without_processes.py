@@ -30,7 +30,7 @@ board = Board(4, log=None, seed=1)
 deck = board.sitting.table.deck
 for position in [0, 1, 0, 1, *sorted(range(8), key=deck.__getitem__)]:
     board._receive(None, {"kind": "flip", "position": position}, [])
-assert "Your estimated memory" in board.scene["review"], board.scene["status"]
+assert "How often did your memory work?" in board.scene["review"], board.scene["status"]
 assert "image/png" in board._repr_mimebundle_()[0]
 assert len(fortyone.challenge(fortyone.Blend(), fortyone.Strategy(), 4, seed=1, workers=None).games) == 16
 assert set(Arena().tournament(list(BUILT_IN), 2, seed=1).games.forfeit) == {""}
