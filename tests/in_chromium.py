@@ -43,7 +43,8 @@ def chromium():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[offline, "--disable-gpu"])
 
 
 @pytest.fixture
@@ -51,16 +52,16 @@ def new_tab(chromium):
     """Opens a tab on a device of its own. A script's error, or a request to another machine, fails the test."""
     faults = []
 
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
+    def note_if_outside(request):
+        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+            faults.append(request.url)
 
     with contextlib.ExitStack() as devices:
 
         def opened(device=DESKTOP, strict=True, **options):
             context = chromium.new_context(**device, **options)
             devices.callback(context.close)
-            context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+            context.on("request", note_if_outside)
             if strict:
                 context.on("weberror", lambda error: faults.append(error.error))
             return context.new_page()
