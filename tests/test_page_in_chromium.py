@@ -332,7 +332,7 @@ def test_a_viewer_that_runs_no_scripts_says_what_to_do(new_tab, tmp_path):
 def scripts(new_tab):
     """A blank tab, in which the page's rules can be called."""
     tab = new_tab()
-    tab.add_script_tag(content=web.joined("solo.js", "results.js", "pupils.js"))
+    tab.add_script_tag(content=web.joined("fitting.js", "solo.js", "results.js", "pupils.js"))
     return tab
 
 

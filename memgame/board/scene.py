@@ -1,5 +1,6 @@
 """What a notebook's board shows. The browser is sent a face only while its card is showing."""
 
+import functools
 from typing import Any
 
 from memgame.board.faces import Face, as_drawn
@@ -25,13 +26,19 @@ def scene_of(visit: Visit, problem: str = "") -> dict[str, Any]:
         "note": _note(visit),
         "waiting": bool(sitting.missed) or sitting.computers_turn,
         "ending": _ending(sitting) if is_finished else "",
-        "review": review_html(sitting) if is_finished else "",
+        "review": _review_of(sitting) if is_finished else "",
         "settings": {"player": visit.name, "pairs": sitting.pairs, "opponent": visit.opponent_name},
         "logged": sitting.path is not None,
         "misnamed": visit.is_misnamed,
         "mostPairs": sitting.most_pairs,
         "opponents": list(visit.opponents),
     }
+
+
+@functools.lru_cache(maxsize=8)
+def _review_of(finished: Sitting) -> str:
+    """Fitted once, and not again for each letter that is typed in the name box."""
+    return review_html(finished)
 
 
 def _sample_of(face: Face) -> str:

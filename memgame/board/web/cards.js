@@ -81,7 +81,8 @@ function makeCards(parent, { onFlip, heightAvailable }) {
   function drawCards() {
     scene.cards.forEach((card, position) => {
       const button = grid.children[position];
-      const place = `Row ${Math.floor(position / shape.columns) + 1}, column ${(position % shape.columns) + 1}`;
+      const { row, column } = rowAndColumn(position, shape.columns);
+      const place = `Row ${row}, column ${column}`;
       button.dataset.state = card.state;
       button.ariaLabel = `${place}: ${card.name ? `${card.spoken}, ${card.state}` : "face down"}`;
       drawFace(button.querySelector(".memgame-front"), card);

@@ -26,6 +26,11 @@ function clamp(value, low, high) {
   return Math.max(low, Math.min(value, high));
 }
 
+// Where a card is drawn, counting from 1 at the top left.
+function rowAndColumn(position, columns) {
+  return { row: Math.floor(position / columns) + 1, column: (position % columns) + 1 };
+}
+
 function linesOf(text, size, cardWidth) {
   const lines = [];
   for (const word of text.split(" ")) {

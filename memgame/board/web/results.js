@@ -1,4 +1,5 @@
-// What the page makes of a pupil's games: the review, in the words of feedback.py, and the log. It needs solo.js.
+// What the page makes of a pupil's games: the review, in the words of feedback.py, and the log.
+// It needs fitting.js and solo.js.
 
 function conditionOf(plan, game) {
   return plan.conditions[game.condition];

@@ -80,7 +80,3 @@ function replay({ deal, flips }) {
 function moveOf(flip) {
   return Math.floor(flip / 2) + 1;
 }
-
-function rowAndColumn(position, columns) {
-  return { row: Math.floor(position / columns) + 1, column: (position % columns) + 1 };
-}
