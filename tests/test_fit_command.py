@@ -96,3 +96,9 @@ def test_a_narrow_interval_is_not_shown_with_no_width(fit, tmp_path):
     for text in (printed, (tmp_path / "report.html").read_text(encoding="utf-8")):
         assert "to 1.000)" in text
         assert "(1.00 to 1.00)" not in text
+
+
+@pytest.mark.parametrize("flags", [[], ["--by", "condition"], ["--by", "player"], ["--model", "habits"]])
+def test_every_layout_says_what_a_parameter_means(fit, class_log, flags):
+    printed = " ".join(fit(class_log, *flags).out.split())
+    assert "going for the seen partner on the second flip" in printed

@@ -22,7 +22,7 @@ def text_of(estimates: pd.DataFrame, model: str, grouped: bool) -> str:
     if len(PARAMETERS[model]) <= _MOST_PARAMETERS_ACROSS:
         across = _across(estimates, model, grouped)
         if not sys.stdout.isatty() or len(across.partition("\n")[0]) <= shutil.get_terminal_size().columns:
-            return across
+            return f"{across}\n\n{_key(model)}"
     return "\n\n".join(_group_by_group(estimates, model))
 
 
@@ -33,6 +33,11 @@ def _across(estimates: pd.DataFrame, model: str, grouped: bool) -> str:
     if estimates.note.any():
         table["note"] = estimates.note
     return _table(table, grouped)
+
+
+def _key(model: str) -> str:
+    lines = [f"{name}: {parameter.meaning}" for name, parameter in PARAMETERS[model].items()]
+    return "\n".join([*lines, "In brackets is each estimate's 95% interval."])
 
 
 def _group_by_group(estimates: pd.DataFrame, model: str) -> Iterator[str]:
