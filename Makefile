@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --compile --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: figures collection test lint lab notebooks bench site browser-tests
 
